@@ -1,0 +1,1 @@
+"""Small types that every layer shares. Nothing here loads a model."""

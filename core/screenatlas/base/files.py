@@ -1,0 +1,50 @@
+"""Where files live, and writing them whole or not at all."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from screenatlas.base.errors import file_error
+
+RESOURCES = Path(str(files("screenatlas_resources")))
+
+
+def user_folder(kind: str) -> Path:
+    """This user's `cache` or `data` folder. `SCREENATLAS_HOME` moves both."""
+    if home := os.environ.get("SCREENATLAS_HOME"):
+        return Path(home) / kind
+    locate = platformdirs.user_cache_path if kind == "cache" else platformdirs.user_data_path
+    return locate("ScreenAtlas", appauthor=False)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise file_error(path, "not UTF-8 text; save it as UTF-8 (in a spreadsheet, “CSV UTF-8”)") from error
+    except OSError as error:
+        raise file_error(path, error) from error
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete; `durable` also survives a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)

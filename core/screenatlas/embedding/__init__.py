@@ -1,0 +1,1 @@
+"""Screen-SBERT: tokens, encoder, losses, training and evaluation."""

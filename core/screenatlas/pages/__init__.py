@@ -1,0 +1,1 @@
+"""From vectors to pages: search, grouping and suggestions."""

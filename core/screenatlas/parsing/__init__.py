@@ -1,0 +1,1 @@
+"""From pixels to elements: boxes, text, visual features and functional types."""

@@ -1,0 +1,98 @@
+"""Finding a pretrained model: in a folder, in the Hugging Face cache, or by downloading it once."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from screenatlas.base.errors import CancelledError, ScreenAtlasError, describe
+from screenatlas.base.progress import Progress, silent
+
+T = TypeVar("T")
+
+WEIGHTS = "model.safetensors"
+WANTED = ["*.json", "*.model", "vocab.txt", f"*{WEIGHTS}"]  # Never a pickle.
+MEGABYTE = 10**6
+
+
+def best_device() -> str:
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    """A hub name or a folder."""
+
+    def folder(self, progress: Progress = silent) -> Path:
+        """Where the model's files are. The network is used only if they are not on this computer yet."""
+        return self._local() or self._download(progress)
+
+    def load(self, loader: Callable[[str], T]) -> T:
+        import transformers
+
+        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity_error()
+        folder = self.folder()
+        try:
+            return loader(str(folder))
+        except Exception as error:  # What a damaged file raises depends on the library that reads it.
+            raise ScreenAtlasError(f"{folder}: cannot load the model {self.name} ({describe(error)})") from error
+
+    def _local(self) -> Path | None:
+        from huggingface_hub import try_to_load_from_cache
+
+        if Path(self.name).is_dir():
+            return Path(self.name)
+        try:
+            weights = try_to_load_from_cache(self.name, WEIGHTS)
+        except ValueError as error:
+            raise ScreenAtlasError(f"{self.name}: neither a folder nor the name of a model on the hub") from error
+        return Path(weights).parent if isinstance(weights, str) else None
+
+    def _download(self, progress: Progress) -> Path:
+        from huggingface_hub import hf_hub_download, snapshot_download
+
+        progress(f"Looking up {self.name}", 0, 0)
+        try:
+            files = snapshot_download(self.name, allow_patterns=WANTED, dry_run=True, tqdm_class=_bar(lambda _: None))
+            total = max(1, sum(file.file_size or 0 for file in files) // MEGABYTE)
+            stage, received = f"Downloading {self.name.rpartition('/')[2]}, once only (MB)", 0
+
+            def advance(count: int) -> None:
+                nonlocal received
+                received += count
+                progress(stage, min(received // MEGABYTE, total), total)
+
+            # The weights come last, so that having them means having everything.
+            for file in sorted(files, key=lambda file: file.filename == WEIGHTS):
+                path = hf_hub_download(self.name, file.filename, tqdm_class=_bar(advance))
+            return Path(path).parent
+        except CancelledError:
+            raise
+        except Exception as error:  # The hub's client raises its own errors and those of its HTTP library.
+            raise ScreenAtlasError(
+                f"Could not download the model {self.name}. Connect to the internet and try again: it is needed "
+                "only once. Or copy the Hugging Face cache (~/.cache/huggingface) from a computer that has it. "
+                f"Labelling by hand and validating work without it. Cause: {describe(error).splitlines()[0]}"
+            ) from error
+
+
+def _bar(advance: Callable[[int], None]) -> Any:
+    """The hub reports progress only to a tqdm class; this one prints nothing and passes the bytes on."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+
+        def update(self, n: float | None = 1) -> None:
+            advance(int(n or 0))
+
+    return Bar

@@ -1,0 +1,140 @@
+"""The GUI parsing module (Screen-SBERT, section 5.1): a picture in, its elements and their features out."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from screenatlas.base.elements import Element, Kind, ParsedScreen, PixelBox, Pixels, screenful, to_shares, unit
+from screenatlas.base.progress import Progress
+from screenatlas.parsing.functional_types import type_of_icon, type_of_text
+from screenatlas.parsing.hub import Pretrained
+from screenatlas.parsing.language import TextEncoder
+from screenatlas.parsing.layers import Layout, find_layout
+from screenatlas.parsing.shapes import Detector, ShapeDetector, edges
+from screenatlas.parsing.text import RapidTextReader, TextLine, TextReader
+from screenatlas.parsing.vision import VisionEncoder, pool
+
+RULES = 1
+"""Raise this when the rules here, in `layers` or in `functional_types` change: cached parses are then redone."""
+WORKING_SIDE = 720
+OVERLAP = 160  # Between the tiles of a scrolling capture, so that each line of text lies whole in one of them.
+LARGEST_ICON = 130
+
+
+@dataclass(frozen=True)
+class ParserSettings:
+    """The pretrained models, each a hub name or a folder. A trained Screen-SBERT records the ones that it needs."""
+
+    vision_model: str = "facebook/dinov2-small"
+    text_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@dataclass(frozen=True)
+class _Tile:
+    top: int
+    pixels: Pixels
+    owned: tuple[float, float]
+    """An element belongs to the tile in which its middle lies between these rows."""
+
+
+class Parser:
+    """Models load on first use, so a parser is cheap to make just for its `key`."""
+
+    def __init__(self, settings: ParserSettings, reader: TextReader | None = None, detector: Detector | None = None):
+        self.settings = settings
+        self.reader = reader or RapidTextReader()
+        self.detector = detector or ShapeDetector()
+        self.vision = VisionEncoder(Pretrained(settings.vision_model))
+        self.language = TextEncoder(Pretrained(settings.text_model))
+
+    @property
+    def key(self) -> str:
+        parts = (RULES, self.reader.key, self.detector.key, self.vision.key, self.language.key)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+    def fetch_models(self, progress: Progress) -> None:
+        self.vision.model.folder(progress)
+        self.language.model.folder(progress)
+
+    def elements(self, image: Image.Image) -> tuple[Element, ...]:
+        """Boxes, text and types alone, which needs no download."""
+        pixels = _at_working_size(image)
+        return tuple(element for tile in _tiles(pixels) for element, _ in self._read(tile, pixels.shape[0]))
+
+    def parse(self, image: Image.Image) -> ParsedScreen:
+        pixels = _at_working_size(image)
+        elements: list[Element] = []
+        vision, overall = [], []
+        for tile in _tiles(pixels):
+            found = self._read(tile, pixels.shape[0])
+            feature_map = self.vision.feature_map(tile.pixels)
+            elements += [element for element, _ in found]
+            vision.append(pool(feature_map, [to_shares(box, *tile.pixels.shape[1::-1]) for _, box in found]))
+            overall.append(feature_map.mean(axis=(0, 1)))
+        language = self.language.encode([element.text for element in elements])
+        return ParsedScreen(*image.size, tuple(elements), np.concatenate(vision), language, unit(overall[0]))
+
+    def _read(self, tile: _Tile, full_height: int) -> list[tuple[Element, PixelBox]]:
+        """A tile's elements from top to bottom, each with its box in the tile."""
+        height, width = tile.pixels.shape[:2]
+        contrast = edges(tile.pixels)
+        lines = [(_tight(contrast, box), _words(text)) for box, text in self.reader.read(tile.pixels) if _words(text)]
+        found: list[TextLine] = lines + [(box, "") for box in self.detector.detect(tile.pixels, [b for b, _ in lines])]
+        layout = Layout(0, height, None, None)
+        if tile.top == 0:
+            layout = find_layout(tile.pixels, [box for box, _ in found], [text for _, text in found])
+            if height < full_height:
+                layout = Layout(layout.top, height, None, None)
+        elements = []
+        for box, text in sorted(found, key=lambda each: (each[0][1], each[0][0])):
+            x0, y0, x1, y1 = box
+            if not tile.owned[0] <= (y0 + y1) / 2 < tile.owned[1]:
+                continue
+            kind: Kind = (
+                "text" if text else "icon" if max(x1 - x0, y1 - y0) <= LARGEST_ICON and y1 - y0 > 6 else "shape"
+            )
+            crop = tile.pixels[max(y0 - 2, 0) : y1 + 2, max(x0 - 2, 0) : x1 + 2]
+            type_ = type_of_icon(crop) if kind == "icon" else type_of_text(text)
+            shares = to_shares((x0, y0 + tile.top, x1, y1 + tile.top), width, full_height)
+            elements.append((Element(shares, text, type_, kind, layout.layer_of(box)), box))
+        return elements
+
+
+def _at_working_size(image: Image.Image) -> Pixels:
+    """720 pixels on the short side, so that every rule's sizes mean the same on any phone."""
+    # The second and third limits keep a thin strip from being blown up without bound.
+    scale = min(WORKING_SIDE / min(image.size), 4.0, 4 * WORKING_SIDE / image.width, max(1.0, 60_000 / image.height))
+    size = (max(round(image.width * scale), 32), max(round(image.height * scale), 32))
+    return np.asarray(image.resize(size, Image.Resampling.LANCZOS))
+
+
+def _tiles(pixels: Pixels) -> list[_Tile]:
+    height, width = pixels.shape[:2]
+    size = screenful(max(width, WORKING_SIDE), height)
+    tops = [*range(0, height - size, size - OVERLAP), height - size]
+    cuts = [0.0, *((upper + size + lower) / 2 for upper, lower in zip(tops, tops[1:], strict=False)), float(height)]
+    return [_Tile(top, pixels[top : top + size], (cuts[n] - top, cuts[n + 1] - top)) for n, top in enumerate(tops)]
+
+
+def _words(text: str) -> str:
+    """The reader takes icons for characters, such as a cross for X and a plus for 十: those are not text."""
+    text = re.sub(r"^[←<≡三☰Q个] +(?=\w)|^[←≡☰]", "", text).strip()
+    if len(text) == 1:
+        return text if text in "0123456789" else ""
+    return text if any(character.isalnum() for character in text) else ""
+
+
+def _tight(contrast: Pixels, box: PixelBox) -> PixelBox:
+    """The reader's box has a margin that varies from one screenshot to the next; the ink does not."""
+    x0, y0, x1, y1 = box
+    inside = contrast[y0:y1, x0:x1]
+    ink = inside > max(10, 0.35 * inside.max())
+    ink[ink.mean(axis=1) > 0.97] = False  # An underline, or the edge of a button.
+    ink[:, ink.mean(axis=0) > 0.97] = False
+    rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
+    if len(rows) < 4 or len(columns) < 2:
+        return box
+    return x0 + int(columns[0]), y0 + int(rows[0]), x0 + int(columns[-1]) + 1, y0 + int(rows[-1]) + 1

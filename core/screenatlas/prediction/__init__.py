@@ -1,0 +1,1 @@
+"""ViMo: the STR, its symbols, rendering, and predictors."""

@@ -1,0 +1,71 @@
+"""The symbolic text representation, or STR (ViMo, section 3.2.1): changeable text becomes white boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from PIL import Image, ImageDraw
+
+from screenatlas.base.elements import Box, Element, PixelBox, to_pixels, to_shares
+
+GROWTH, BORDER = 5, 10
+LINE_MARGIN = 0.25  # Elements are cut to their ink; the paper starts from a text detector's looser box.
+
+
+@dataclass(frozen=True)
+class Symbol:
+    id: int
+    box: Box
+    text: str = ""
+    ink: Box | None = None
+    """Where the text itself was, if the STR was made from a screenshot."""
+
+
+def border_width(size: tuple[int, int]) -> int:
+    """The paper's 10 pixels, except on pictures so small that a line of text would be all border."""
+    return max(1, min(BORDER, round(BORDER * min(size) / 720)))
+
+
+def symbols_of(elements: Sequence[Element], size: tuple[int, int]) -> tuple[Symbol, ...]:
+    """A symbol for each line of text, from the top. Keys of the keyboard never change, so they stay as pixels."""
+    lines = [element for element in elements if element.text and element.layer != "keyboard"]
+    inks = [to_pixels(line.box, *size) for line in lines]
+    boxes = [list(_grown(ink, size)) for ink in inks]
+    for first, second in combinations(range(len(boxes)), 2):
+        _separate(boxes[first], boxes[second], inks[first], inks[second])
+    order = sorted(range(len(boxes)), key=lambda n: (boxes[n][1], boxes[n][0]))
+    return tuple(
+        Symbol(id_, to_shares((boxes[n][0], boxes[n][1], boxes[n][2], boxes[n][3]), *size), lines[n].text, lines[n].box)
+        for id_, n in enumerate(order, 1)
+    )
+
+
+def draw_str(picture: Image.Image, symbols: Sequence[Symbol]) -> Image.Image:
+    result = picture.copy()
+    draw = ImageDraw.Draw(result)
+    for symbol in symbols:
+        x0, y0, x1, y1 = to_pixels(symbol.box, *picture.size)
+        border = max(1, min(border_width(picture.size), (min(x1 - x0, y1 - y0) - 3) // 2))
+        draw.rectangle((x0, y0, max(x0, x1 - 1), max(y0, y1 - 1)), "white", "black", border)
+    return result
+
+
+def _grown(ink: PixelBox, size: tuple[int, int]) -> PixelBox:
+    x0, y0, x1, y1 = ink
+    border = border_width(size)
+    margin = round(LINE_MARGIN * (y1 - y0) + GROWTH * border / BORDER)
+    across, down = (max(margin, (3 * border - side + 1) // 2) for side in (x1 - x0, y1 - y0))
+    return max(x0 - across, 0), max(y0 - down, 0), min(x1 + across, size[0]), min(y1 + down, size[1])
+
+
+def _separate(first: list[int], second: list[int], first_ink: PixelBox, second_ink: PixelBox) -> None:
+    """Boxes that would overlap meet halfway between their lines instead, so that neither hides the other."""
+    if any(min(first[axis + 2], second[axis + 2]) <= max(first[axis], second[axis]) for axis in (0, 1)):
+        return
+    gaps = [max(first_ink[a], second_ink[a]) - min(first_ink[a + 2], second_ink[a + 2]) for a in (0, 1)]
+    axis = int(gaps[1] >= gaps[0])
+    if first_ink[axis] + first_ink[axis + 2] > second_ink[axis] + second_ink[axis + 2]:
+        first, second, first_ink, second_ink = second, first, second_ink, first_ink
+    cut = (first_ink[axis + 2] + second_ink[axis]) // 2
+    if first[axis] + 4 < cut < second[axis + 2] - 4:
+        first[axis + 2], second[axis] = min(first[axis + 2], cut), max(second[axis], cut)

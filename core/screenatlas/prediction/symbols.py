@@ -1,0 +1,61 @@
+"""Finding an STR's symbols from its pixels alone (ViMo, section 3.2.3).
+
+The paper traces the black borders, which run together where boxes touch or the theme is dark. The white insides
+never touch, so this finds those and checks for a border around each, with the paper's limits for both colours.
+"""
+
+from statistics import mode
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from screenatlas.base.elements import PixelBox, to_shares
+from screenatlas.prediction.symbolic import Symbol, border_width
+
+BLACK, WHITE = 50, 200
+REACH = 18  # Black that goes on further than this is a dark page or a neighbour, not the border alone.
+
+
+def find_symbols(picture: Image.Image) -> tuple[Symbol, ...]:
+    pixels = np.asarray(picture)
+    black = np.pad(pixels.max(axis=2) <= BLACK, REACH + 1)
+    stats = cv2.connectedComponentsWithStats((pixels.min(axis=2) >= WHITE).astype(np.uint8), connectivity=4)[2]
+    found: list[tuple[PixelBox, int]] = []
+    for x, y, width, height, area in stats[1:].tolist():
+        if min(width, height) < 3 or area < 0.9 * width * height:
+            continue
+        inside = (x, y, x + width, y + height)
+        thinnest = min(_black_around(black, inside))
+        # Where black is all around, a letter's stem or a square button looks much the same, but is never this crisp.
+        if thinnest >= 2 and (thinnest < REACH or _crisp(pixels, inside)):
+            found.append((inside, thinnest))
+    measured = [thinnest for inside, thinnest in found if thinnest < REACH and inside[2] - inside[0] > 12]
+    border = mode(measured) if measured else border_width(picture.size)
+    boxes = []
+    for inside, thinnest in found:
+        if abs(thinnest - border) <= 1 or (thinnest > border / 3 and _crisp(pixels, inside)):
+            grow = min(border, thinnest)
+            boxes.append((inside[0] - grow, inside[1] - grow, inside[2] + grow, inside[3] + grow))
+    boxes.sort(key=lambda box: (box[1], box[0]))
+    return tuple(Symbol(id_, to_shares(box, *picture.size)) for id_, box in enumerate(boxes, 1))
+
+
+def _black_around(padded: NDArray[np.bool_], inside: PixelBox) -> list[int]:
+    """How far black reaches from each side. The first pixel may be grey, as it is after resizing."""
+    x0, y0, x1, y1 = (side + REACH + 1 for side in inside)
+    strips = (
+        padded[y0 - REACH : y0, x0:x1][::-1],
+        padded[y1 : y1 + REACH, x0:x1],
+        padded[y0:y1, x0 - REACH : x0].T[::-1],
+        padded[y0:y1, x1 : x1 + REACH].T,
+    )
+    return [1 + int(np.cumprod(strip.mean(axis=1)[1:] > 0.9).sum()) for strip in strips]
+
+
+def _crisp(pixels: NDArray[np.uint8], inside: PixelBox) -> bool:
+    x0, y0, x1, y1 = inside
+    framed = pixels[max(y0 - 1, 0) : y1 + 1, max(x0 - 1, 0) : x1 + 1]
+    rim = np.concatenate([framed[0], framed[-1], framed[:, 0], framed[:, -1]])
+    return bool(pixels[y0:y1, x0:x1].min() >= 250 and rim.max() <= 5)

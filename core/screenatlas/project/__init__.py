@@ -1,0 +1,1 @@
+"""The store: schema, migrations, the one write path, undo, import and export."""

@@ -1,0 +1,89 @@
+"""The one write path. It notes each row before and after, so no operation needs undo code of its own."""
+
+import uuid
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
+
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.project import schema
+from screenatlas.project.catalog import Catalog
+from screenatlas.project.records import Change
+
+Row = dict[str, Any]
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class Edit:
+    """What an operation is given to read and change a project with, inside its transaction."""
+
+    def __init__(self, connection: Connection, author: str) -> None:
+        self.author = author
+        self.catalog = Catalog(connection)
+        self._connection = connection
+        self._changes: list[Row] = []
+
+    def rows(self, table: Table, **where: Any) -> list[Row]:
+        query = select(table).where(*(table.c[name] == value for name, value in where.items()))
+        return [dict(row) for row in self._connection.execute(query).mappings()]
+
+    def find(self, table: Table, **where: Any) -> Row | None:
+        return next(iter(self.rows(table, **where)), None)
+
+    def require(self, table: Table, id_: str) -> Row:
+        if row := self.find(table, id=id_):
+            return row
+        raise ScreenAtlasError("That is no longer in the project: it was removed or undone, perhaps in another window.")
+
+    def put(self, table: Table, **values: Any) -> None:
+        """Adds a row, or changes the given columns of the row with this key."""
+        before = self.find(table, **{column.name: values[column.name] for column in table.primary_key})
+        self._change(table, before, (before or {}) | values)
+
+    def remove(self, table: Table, **where: Any) -> None:
+        for row in self.rows(table, **where):
+            self._change(table, row, None)
+
+    def record(self, title: str) -> Change:
+        if self._changes:
+            run, operations = self._connection.execute, schema.operations
+            # What was undone can no longer be redone, but its rows stay in the history.
+            run(update(operations).where(operations.c.state == "undone").values(state="dropped"))
+            time = datetime.now(UTC).isoformat(timespec="seconds")
+            id_ = run(insert(operations).values(title=title, author=self.author, time=time, state="done")).lastrowid
+            rows = [change | {"operation_id": id_, "position": n} for n, change in enumerate(self._changes)]
+            run(insert(schema.changes), rows)
+        return Change(title, frozenset(change["table_name"] for change in self._changes))
+
+    def _change(self, table: Table, before: Row | None, after: Row | None) -> None:
+        if before != after:
+            _apply(self._connection, table, before, after)
+            self._changes.append({"table_name": table.name, "before": before, "after": after})
+
+
+def replay(connection: Connection, author: str, *, redo: bool) -> Change:
+    """Undoes the last operation that is done, or redoes the first that is undone."""
+    operation = Catalog(connection).next_operation(redo=redo)
+    if operation is None:
+        return Change("", frozenset())
+    id_, title = operation
+    change = schema.changes.c
+    query = select(change.table_name, change.before, change.after).where(change.operation_id == id_)
+    rows = connection.execute(query.order_by(change.position if redo else change.position.desc())).all()
+    for name, before, after in rows:
+        _apply(connection, schema.metadata.tables[name], *((before, after) if redo else (after, before)))
+    state = {"state": "done", "undone_by": None} if redo else {"state": "undone", "undone_by": author}
+    connection.execute(update(schema.operations).where(schema.operations.c.id == id_).values(state))
+    return Change(f"{'Redid' if redo else 'Undid'}: {title}", frozenset(row.table_name for row in rows))
+
+
+def _apply(connection: Connection, table: Table, old: Row | None, new: Row | None) -> None:
+    if old is None:
+        connection.execute(insert(table), new)
+        return
+    same_key: list[ColumnElement[bool]] = [column == old[column.name] for column in table.primary_key]
+    connection.execute(delete(table).where(*same_key) if new is None else update(table).where(*same_key).values(new))

@@ -1,0 +1,83 @@
+"""Operations on page classes, labels and votes."""
+
+from collections.abc import Sequence
+
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.names import counted, tidy
+from screenatlas.project import schema
+from screenatlas.project.history import Edit, new_id
+
+
+def assign(edit: Edit, screenshot_ids: Sequence[str], class_id: str) -> str:
+    page_class = edit.require(schema.page_classes, class_id)
+    for id_ in screenshot_ids:
+        if edit.require(schema.screenshots, id_)["app_id"] != page_class["app_id"]:
+            raise ScreenAtlasError(f"“{page_class['name']}” belongs to another app; a page class never spans apps.")
+        if not edit.find(schema.labels, screenshot_id=id_, class_id=class_id):
+            edit.put(schema.labels, screenshot_id=id_, class_id=class_id, author=edit.author)
+        edit.remove(schema.suggestions, screenshot_id=id_)
+    return f"Move {counted(len(screenshot_ids), 'screenshot')} to “{page_class['name']}”"
+
+
+def assign_by_name(edit: Edit, screenshot_ids: Sequence[str], app_id: str, name: str) -> str:
+    """Makes the class if the app has none of this name. Taking some members of a class out this way splits it."""
+    title = assign(edit, screenshot_ids, class_named(edit, app_id, name))
+    return title if screenshot_ids else f"Add the class “{tidy(name)}”"
+
+
+def class_named(edit: Edit, app_id: str, name: str) -> str:
+    if existing := edit.find(schema.page_classes, app_id=app_id, name=_valid(name)):
+        return str(existing["id"])
+    edit.require(schema.apps, app_id)
+    edit.put(schema.page_classes, id=(id_ := new_id()), app_id=app_id, name=_valid(name))
+    return id_
+
+
+def unlabel(edit: Edit, screenshot_ids: Sequence[str]) -> str:
+    for id_ in screenshot_ids:
+        edit.remove(schema.labels, screenshot_id=id_)
+    return f"Unlabel {counted(len(screenshot_ids), 'screenshot')}"
+
+
+def rename_class(edit: Edit, class_id: str, name: str) -> str:
+    page_class, name = edit.require(schema.page_classes, class_id), _valid(name)
+    if name != page_class["name"] and edit.find(schema.page_classes, app_id=page_class["app_id"], name=name):
+        raise ScreenAtlasError(f"This app already has a class called “{name}”. Merge the two, or choose another name.")
+    edit.put(schema.page_classes, id=class_id, name=name)
+    return f"Rename “{page_class['name']}” to “{name}”"
+
+
+def merge_classes(edit: Edit, source_id: str, target_id: str) -> str:
+    source, target = (edit.require(schema.page_classes, id_) for id_ in (source_id, target_id))
+    if source_id != target_id:
+        assign(edit, [label["screenshot_id"] for label in edit.rows(schema.labels, class_id=source_id)], target_id)
+        for table in (schema.suggestions, schema.rejections):
+            for row in edit.rows(table, class_id=source_id):
+                edit.put(table, **row | {"class_id": target_id})
+        delete_class(edit, source_id)
+    return f"Merge “{source['name']}” into “{target['name']}”"
+
+
+def delete_class(edit: Edit, class_id: str) -> str:
+    """Its screenshots become unlabelled."""
+    name = edit.require(schema.page_classes, class_id)["name"]
+    for table in (schema.labels, schema.suggestions, schema.rejections, schema.votes):
+        edit.remove(table, class_id=class_id)
+    edit.remove(schema.page_classes, id=class_id)
+    return f"Delete the class “{name}”"
+
+
+def vote(edit: Edit, screenshot_ids: Sequence[str], class_id: str, agree: bool) -> str:
+    """The author's verdict on these screenshots being in this class."""
+    name = edit.require(schema.page_classes, class_id)["name"]
+    for id_ in screenshot_ids:
+        if not edit.find(schema.labels, screenshot_id=id_, class_id=class_id):
+            raise ScreenAtlasError(f"That screenshot has been moved out of “{name}”, so the vote was not counted.")
+        edit.put(schema.votes, validator=edit.author, screenshot_id=id_, class_id=class_id, agree=agree)
+    return f"{'Agree' if agree else 'Disagree'} with {counted(len(screenshot_ids), 'screenshot')} in “{name}”"
+
+
+def _valid(name: str) -> str:
+    if not tidy(name):
+        raise ScreenAtlasError("A class needs a name.")
+    return tidy(name)

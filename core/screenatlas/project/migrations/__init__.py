@@ -1,0 +1,1 @@
+"""Alembic migrations. They are applied when a project is opened."""

@@ -1,0 +1,1 @@
+"""Getting pictures and recordings out of files."""

@@ -1,0 +1,80 @@
+"""The one decoder. The window and the models both see a picture as this module returns it."""
+
+import hashlib
+import io
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from screenatlas.base.errors import ScreenAtlasError, describe, file_error
+
+pillow_heif.register_heif_opener()
+
+ENDINGS = frozenset({".png", ".jpg", ".jpeg", ".jfif", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff"})
+FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "BMP", "TIFF")
+MAX_PIXELS = 80_000_000
+MAX_BYTES = 400_000_000
+
+
+def read_image(path: Path) -> Image.Image:
+    """The picture in a file: upright, opaque, 8-bit sRGB."""
+    return decode(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise file_error(path, f"larger than the limit of {MAX_BYTES // 10**6} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise file_error(path, error) from error
+
+
+def decode(data: bytes, name: Path | str) -> Image.Image:
+    if not data:
+        raise file_error(name, "the file is empty")
+    too_large = f"more than the limit of {MAX_PIXELS // 10**6} million pixels"
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise file_error(name, too_large)
+            return _flatten(ImageOps.exif_transpose(image))
+    except ScreenAtlasError:
+        raise
+    except UnidentifiedImageError as error:
+        raise file_error(name, "not a PNG, JPEG, WebP, HEIC, BMP or TIFF picture") from error
+    except Image.DecompressionBombError as error:
+        raise file_error(name, too_large) from error
+    except Exception as error:  # Each codec has exceptions of its own for damaged data.
+        raise file_error(name, f"the picture is damaged ({describe(error).strip()})") from error
+
+
+def digest(image: Image.Image) -> str:
+    """A screenshot's identity: its pixels, so that a new name, container or metadata makes no new screenshot."""
+    hasher = hashlib.sha256(f"{image.width}x{image.height}".encode())
+    hasher.update(image.tobytes())
+    return hasher.hexdigest()[:32]
+
+
+def _flatten(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it.
+        image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
+    colour = image.convert({"L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGBA" if alpha else "RGB"))
+    colour = _to_srgb(colour, profile)
+    flat = Image.new("RGB", image.size, "white")
+    flat.paste(colour, mask=alpha)
+    return flat
+
+
+def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        try:
+            source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            return ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
+        except (ImageCms.PyCMSError, OSError):
+            pass  # Viewers show such a picture as if it had no profile, so that is what its owner saw.
+    return image.convert("RGB")

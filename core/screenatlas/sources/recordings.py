@@ -1,0 +1,81 @@
+"""JSON Lines files of actions: recorded transitions, and batches of queries."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from screenatlas.base.actions import Action
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.files import read_text
+
+T = TypeVar("T")
+
+TRANSITIONS_FILE = "transitions.jsonl"
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int
+    before: Path
+    after: Path
+    action: Action
+
+
+@dataclass(frozen=True)
+class Query:
+    line: int
+    id: str
+    app: str | None
+    before: Path
+    action: Action
+
+
+def read_steps(file: Path) -> tuple[list[Step], list[str]]:
+    """The good lines, and a message for each bad one."""
+
+    def step(line: int, row: dict[str, Any]) -> Step:
+        return Step(line, _path(file, row, "before"), _path(file, row, "after"), Action.from_json(row.get("action")))
+
+    return _read_lines(file, step)
+
+
+def read_queries(file: Path) -> tuple[list[Query], list[str]]:
+    """The good lines, and a message for each bad one."""
+    lines: dict[str, int] = {}
+
+    def query(line: int, row: dict[str, Any]) -> Query:
+        name = str(row["id"]) if isinstance(row.get("id"), str | int) else ""
+        if not name.strip(". ") or not name.isprintable() or set(name) & set("/\\:") or len(name.encode()) > 200:
+            raise ScreenAtlasError(f"'id' must be a plain folder name, not {row.get('id')!r}")
+        if lines.setdefault(name.casefold(), line) != line:
+            raise ScreenAtlasError(f"the id {name!r} is already used on line {lines[name.casefold()]}")
+        app = None if row.get("app") is None else str(row["app"])
+        return Query(line, name, app, _path(file, row, "before"), Action.from_json(row.get("action")))
+
+    return _read_lines(file, query)
+
+
+def _read_lines(file: Path, convert: Callable[[int, dict[str, Any]], T]) -> tuple[list[T], list[str]]:
+    rows, problems = [], []
+    for number, line in enumerate(read_text(file).split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            if not isinstance(row, dict):
+                raise ScreenAtlasError("each line must be one JSON object")
+            rows.append(convert(number, row))
+        except (ValueError, RecursionError) as error:
+            problems.append(f"{file}, line {number}: not valid JSON ({getattr(error, 'msg', 'too large')})")
+        except ScreenAtlasError as error:
+            problems.append(f"{file}, line {number}: {error}")
+    return rows, problems
+
+
+def _path(file: Path, row: dict[str, Any], name: str) -> Path:
+    value = row.get(name)
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ScreenAtlasError(f"{name!r} must be the path of a screenshot, not {value!r}")
+    return file.parent / value.replace("\\", "/")

@@ -1,0 +1,1 @@
+"""Votes and agreement figures."""

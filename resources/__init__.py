@@ -1,0 +1,1 @@
+"""Files that ship with ScreenAtlas: the model, fonts, icon templates and the sample."""
