@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 from PIL import Image
+
 from tools.sample import APPS
 from tools.sample.canvas import RESOURCES
 from tools.sample.writer import transitions

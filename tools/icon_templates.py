@@ -43,7 +43,9 @@ ICONS = {
     "Video": "video video-camera movie",
     "Bookmark": "bookmark bookmark-simple star",
 }
-COMMON = "arrow-up arrow-down chevron-up chevron-down menu-down menu-up content-save filter-variant checkbox-blank-circle"
+COMMON = (
+    "arrow-up arrow-down chevron-up chevron-down menu-down menu-up content-save filter-variant checkbox-blank-circle"
+)
 
 
 def main() -> None:

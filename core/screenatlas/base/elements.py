@@ -30,6 +30,8 @@ class Element:
     type: str = "Other"
     kind: Kind = "text"
     layer: Layer = "page"
+    contrast: float = 1.0
+    """How strongly it stands out from its background, from 0 to 1. It tells the selected tab from the others."""
 
     @property
     def centre(self) -> tuple[float, float]:

@@ -7,6 +7,10 @@ class ScreenAtlasError(Exception):
     """Something that the user can put right. The message says what, one cause per line."""
 
 
+class UnreadablePictureError(ScreenAtlasError):
+    """One picture is missing or damaged. Work on the others can go on."""
+
+
 class CancelledError(ScreenAtlasError):
     """Raised by a progress callback to stop the work that called it."""
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
+from PIL import Image
 
 from screenatlas.base.errors import file_error
 
@@ -48,3 +49,8 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_png(path: Path, picture: Image.Image) -> None:
+    with replacing(path) as file:
+        picture.save(file, "PNG", compress_level=3)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from screenatlas.base.elements import Layer, PixelBox, Pixels
+from screenatlas.parsing.popups import find_popup
 from screenatlas.parsing.shapes import components, edges, share_inside
 
 STATUS_BAR, NAVIGATION_BAR = 50, 96
@@ -38,14 +39,10 @@ class Layout:
 def find_layout(pixels: Pixels, boxes: list[PixelBox], texts: list[str]) -> Layout:
     height = pixels.shape[0]
     top, bottom = _status_bar(boxes, texts), _navigation_bar(pixels, boxes, texts)
-    contrast = edges(pixels)
-    keyboard = _keyboard(pixels, contrast, bottom)
+    keyboard = _keyboard(pixels, bottom) or _keypad(boxes, texts, bottom)
     floor = min(keyboard or height, bottom)
-    words = [box for box, text in zip(boxes, texts, strict=True) if text]
-    popup = None
-    if floor - top > 200:
-        light = np.asarray(pixels.max(axis=2), np.uint8)
-        popup = _over_scrim(light, top, floor, words) or _raised(light, contrast, top, floor, words)
+    words = [box for box, text in zip(boxes, texts, strict=True) if len(text) > 1]
+    popup = find_popup(pixels, top, floor, words) if floor - top > 200 else None
     return Layout(top, bottom, keyboard, popup)
 
 
@@ -58,7 +55,7 @@ def _status_bar(boxes: list[PixelBox], texts: list[str]) -> int:
 
 
 def _navigation_bar(pixels: Pixels, boxes: list[PixelBox], texts: list[str]) -> int:
-    height, width = pixels.shape[:2]
+    height, width = len(pixels), len(pixels[0])
     if width > height:
         return height
     band = [(box, text) for box, text in zip(boxes, texts, strict=True) if box[1] > height - NAVIGATION_BAR + 16]
@@ -69,11 +66,11 @@ def _navigation_bar(pixels: Pixels, boxes: list[PixelBox], texts: list[str]) -> 
     return height - 30  # The handle of gesture navigation.
 
 
-def _keyboard(pixels: Pixels, contrast: Pixels, bottom: int) -> int | None:
+def _keyboard(pixels: Pixels, bottom: int) -> int | None:
     """Rows of nine or more evenly spaced glyphs across the screen, whatever the script."""
-    height, width = contrast.shape
+    height, width = pixels.shape[:2]
     start = int(height * 0.42)
-    ink = cv2.morphologyEx((contrast[start:bottom] > 70).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    ink = cv2.morphologyEx((edges(pixels)[start:] > 70).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     glyphs = [b for b in components(np.asarray(ink, np.uint8)) if 15 <= b[3] - b[1] <= 52 and b[2] - b[0] <= 48]
     centres = np.array([((b[0] + b[2]) / 2, (b[1] + b[3]) / 2 + start) for b in glyphs]).reshape(-1, 2)
     rows: list[tuple[float, int]] = []
@@ -94,82 +91,13 @@ def _keyboard(pixels: Pixels, contrast: Pixels, bottom: int) -> int | None:
     return first - max(int(other[0]) if len(other) else 125, 45)
 
 
-def _over_scrim(light: Pixels, top: int, floor: int, words: list[PixelBox]) -> PixelBox | None:
-    """A dialog, sheet or drawer: a lit panel, with the page around it dimmed as a whole."""
-    view = light[top:floor]
-    peak = float(np.percentile(view[::2, ::2], 99.8))
-    lit = cv2.morphologyEx((view > 0.8 * peak).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    count, _, stats, _ = cv2.connectedComponentsWithStats(lit)
-    candidates = []
-    if count > 1:  # A light panel is itself lit.
-        x, y, width, height, area = stats[1 + stats[1:, 4].argmax()].tolist()
-        if area > 0.025 * view.size:
-            candidates.append(_with_header(view, (x, y, x + width, y + height), peak))
-    # A dark one is a flat rectangle around everything that is lit.
-    candidates += _panels(np.asarray(cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), np.uint8))
-    for x0, y0, x1, y1 in candidates:
-        outside = np.ones(view.shape, bool)
-        outside[max(y0 - 4, 0) : y1 + 4, max(x0 - 4, 0) : x1 + 4] = False
-        box = (x0, y0 + top, x1, y1 + top)
-        spans = x1 - x0 > view.shape[1] - 8
-        if outside.mean() < 0.08 or not any(share_inside(word, box) > 0.9 for word in words):
-            continue
-        dimmed = np.percentile(view[outside], 99.8)
-        # A full-width panel is only a sheet if the page above it is dim, not merely dark.
-        if dimmed < 0.72 * peak and (not spans or (y1 > view.shape[0] - 40 and y0 > 160)):
-            return box
-    return None
-
-
-def _with_header(view: Pixels, box: PixelBox, peak: float) -> PixelBox:
-    """Grows a panel over lit things above and below it, such as a coloured title bar with white text."""
-    x0, y0, x1, y1 = box
-    rows = np.flatnonzero((view[:, x0:x1] > 0.8 * peak).sum(axis=1) > 3)
-    return x0, min(y0, int(rows[0])), x1, max(y1, int(rows[-1]))
-
-
-def _panels(contrast: Pixels) -> list[PixelBox]:
-    """Rectangles of one flat colour, smallest first."""
-    flat = cv2.morphologyEx((contrast < 5).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    outlines, nesting = cv2.findContours(flat, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    found = []
-    for index, outline in enumerate(outlines):
-        x, y, width, height = cv2.boundingRect(outline)
-        if (
-            nesting[0, index, 3] < 0
-            and width > 110
-            and height > 60
-            and cv2.contourArea(outline) > 0.88 * width * height
-        ):
-            found.append((width * height, (x, y, x + width, y + height)))
-    return [box for _, box in sorted(found)]
-
-
-def _raised(light: Pixels, contrast: Pixels, top: int, floor: int, words: list[PixelBox]) -> PixelBox | None:
-    """A menu dims nothing, but it floats high, so its shadow reaches further than a card's or a button's."""
-    best, deepest = None, 0.012
-    for x0, y0, x1, y1 in _panels(contrast[top:floor]):
-        box = (x0, y0 + top, x1, y1 + top)
-        if x1 - x0 > 0.93 * light.shape[1] or not any(share_inside(word, box) > 0.9 for word in words):
-            continue
-        depth = _shadow(light, box, floor)
-        if depth > deepest:
-            best, deepest = box, depth
-    return best
-
-
-def _shadow(light: Pixels, box: PixelBox, floor: int) -> float:
-    """How much darker it still is some way from the box than far from it: the least over the visible sides."""
-    x0, y0, x1, y1 = box
-    sides = []
-    if x0 > 30:
-        sides.append(light[y0:y1, x0 - 30 : x0][:, ::-1])
-    if x1 + 30 < light.shape[1]:
-        sides.append(light[y0:y1, x1 : x1 + 30])
-    if y1 + 30 < floor:
-        sides.append(light[y1 : y1 + 30, x0:x1].T)
-    depths = []
-    for side in sides:
-        near, far = side[:, 7].astype(np.float32), side[:, 24].astype(np.float32)
-        depths.append(float(np.median((far - near) / (far + 20))))
-    return min(depths) if len(depths) >= 2 else 0.0
+def _keypad(boxes: list[PixelBox], texts: list[str], bottom: int) -> int | None:
+    """The digits one to nine in three wide columns at the foot of the screen."""
+    keys = {int(text): box for box, text in zip(boxes, texts, strict=True) if len(text) == 1 and box[1] > 0.5 * bottom}
+    keys.pop(0, None)
+    if len(keys) < 7:
+        return None
+    columns = [[box[0] for digit, box in keys.items() if digit % 3 == column] for column in (1, 2, 0)]
+    if any(max(column) - min(column) > 25 for column in columns) or columns[2][0] - columns[0][0] < 240:
+        return None
+    return min(box[1] for box in keys.values()) - 40

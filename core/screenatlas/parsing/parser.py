@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
@@ -43,7 +44,9 @@ class _Tile:
 class Parser:
     """Models load on first use, so a parser is cheap to make just for its `key`."""
 
-    def __init__(self, settings: ParserSettings, reader: TextReader | None = None, detector: Detector | None = None):
+    def __init__(
+        self, settings: ParserSettings, reader: TextReader | None = None, detector: Detector | None = None
+    ) -> None:
         self.settings = settings
         self.reader = reader or RapidTextReader()
         self.detector = detector or ShapeDetector()
@@ -99,7 +102,8 @@ class Parser:
             crop = tile.pixels[max(y0 - 2, 0) : y1 + 2, max(x0 - 2, 0) : x1 + 2]
             type_ = type_of_icon(crop) if kind == "icon" else type_of_text(text)
             shares = to_shares((x0, y0 + tile.top, x1, y1 + tile.top), width, full_height)
-            elements.append((Element(shares, text, type_, kind, layout.layer_of(box)), box))
+            strength = round(float(np.percentile(contrast[y0:y1, x0:x1], 95)) / 255, 3)
+            elements.append((Element(shares, text, type_, kind, layout.layer_of(box), strength), box))
         return elements
 
 
@@ -115,7 +119,7 @@ def _tiles(pixels: Pixels) -> list[_Tile]:
     height, width = pixels.shape[:2]
     size = screenful(max(width, WORKING_SIDE), height)
     tops = [*range(0, height - size, size - OVERLAP), height - size]
-    cuts = [0.0, *((upper + size + lower) / 2 for upper, lower in zip(tops, tops[1:], strict=False)), float(height)]
+    cuts = [0.0, *((upper + size + lower) / 2 for upper, lower in pairwise(tops)), float(height)]
     return [_Tile(top, pixels[top : top + size], (cuts[n] - top, cuts[n + 1] - top)) for n, top in enumerate(tops)]
 
 

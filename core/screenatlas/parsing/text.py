@@ -2,6 +2,7 @@
 
 from functools import cached_property, lru_cache
 from importlib.metadata import version
+from importlib.resources import files
 from typing import Any, Protocol
 
 import cv2
@@ -40,11 +41,9 @@ class RapidTextReader:
 
     @cached_property
     def _engine(self) -> Any:
-        from onnxruntime import disable_telemetry_events, get_available_providers
         from rapidocr import RapidOCR
 
-        disable_telemetry_events()
-        return RapidOCR(
+        engine = RapidOCR(
             params={
                 "Global.log_level": "critical",
                 "Global.use_cls": False,  # Screenshots are upright.
@@ -52,10 +51,11 @@ class RapidTextReader:
                 "Global.use_vertical_padding": False,
                 "Det.limit_side_len": 32,  # `_detect` chooses the size.
                 "Rec.rec_img_shape": [3, 48, 48],  # Short lines are not padded to a common width.
-                "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-                "EngineConfig.onnxruntime.use_cuda": "CUDAExecutionProvider" in get_available_providers(),
             }
         )
+        engine.cfg._set_flag("allow_objects", True)  # OmegaConf's switch for values that are not plain data.
+        engine.cfg.Det.session, engine.cfg.Rec.session = _runtime("det"), _runtime("rec")
+        return engine
 
     def _detect(self, bgr: Pixels) -> list[PixelBox]:
         height, width = bgr.shape[:2]
@@ -75,3 +75,17 @@ class RapidTextReader:
         crop = np.frombuffer(bgr, np.uint8).reshape(height, -1, 3)
         result = self._engine(crop, use_det=False, use_rec=True)
         return str(result.txts[0]).strip() if result.txts and result.scores[0] >= MIN_CONFIDENCE else ""
+
+
+def _runtime(task: str) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Idle threads that spin would take the cores from torch, from the window and from other programs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    available = onnxruntime.get_available_providers()
+    providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
+    model = files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx"
+    return onnxruntime.InferenceSession(str(model), options, providers=providers)

@@ -1,12 +1,17 @@
 """The symbolic text representation, or STR (ViMo, section 3.2.1): changeable text becomes white boxes."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageDraw
 
 from screenatlas.base.elements import Box, Element, PixelBox, to_pixels, to_shares
+from screenatlas.base.errors import describe, file_error
+from screenatlas.base.files import read_text
 
 GROWTH, BORDER = 5, 10
 LINE_MARGIN = 0.25  # Elements are cut to their ink; the paper starts from a text detector's looser box.
@@ -17,8 +22,23 @@ class Symbol:
     id: int
     box: Box
     text: str = ""
-    ink: Box | None = None
-    """Where the text itself was, if the STR was made from a screenshot."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.id, "box": [round(side, 6) for side in self.box], "text": self.text}
+
+
+def read_symbols(file: Path) -> list[Symbol]:
+    """The `symbols` of a JSON file, as `Symbol.to_json` writes them."""
+    symbols = []
+    try:
+        for number, row in enumerate(json.loads(read_text(file))["symbols"], 1):
+            x0, y0, x1, y1 = map(float, row["box"])
+            if not (0 <= x0 < x1 <= 1 and 0 <= y0 < y1 <= 1):
+                raise file_error(file, f"the box of symbol {number} must be [x0, y0, x1, y1] from 0 to 1")
+            symbols.append(Symbol(number, (x0, y0, x1, y1), "" if row.get("text") is None else str(row["text"])))
+    except (ValueError, KeyError, TypeError) as error:
+        raise file_error(file, f"expected JSON with `symbols`, each with a `box` ({describe(error)})") from error
+    return symbols
 
 
 def border_width(size: tuple[int, int]) -> int:
@@ -35,7 +55,7 @@ def symbols_of(elements: Sequence[Element], size: tuple[int, int]) -> tuple[Symb
         _separate(boxes[first], boxes[second], inks[first], inks[second])
     order = sorted(range(len(boxes)), key=lambda n: (boxes[n][1], boxes[n][0]))
     return tuple(
-        Symbol(id_, to_shares((boxes[n][0], boxes[n][1], boxes[n][2], boxes[n][3]), *size), lines[n].text, lines[n].box)
+        Symbol(id_, to_shares((boxes[n][0], boxes[n][1], boxes[n][2], boxes[n][3]), *size), lines[n].text)
         for id_, n in enumerate(order, 1)
     )
 

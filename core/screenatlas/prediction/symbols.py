@@ -23,15 +23,17 @@ def find_symbols(picture: Image.Image) -> tuple[Symbol, ...]:
     black = np.pad(pixels.max(axis=2) <= BLACK, REACH + 1)
     stats = cv2.connectedComponentsWithStats((pixels.min(axis=2) >= WHITE).astype(np.uint8), connectivity=4)[2]
     found: list[tuple[PixelBox, int]] = []
+    measured = []
     for x, y, width, height, area in stats[1:].tolist():
         if min(width, height) < 3 or area < 0.9 * width * height:
             continue
         inside = (x, y, x + width, y + height)
-        thinnest = min(_black_around(black, inside))
+        thinnest, _, third, _ = sorted(_black_around(black, inside))
+        if 2 <= thinnest <= third < REACH and width > 12:  # It stands free, so it shows how wide borders are.
+            measured.append(thinnest)
         # Where black is all around, a letter's stem or a square button looks much the same, but is never this crisp.
         if thinnest >= 2 and (thinnest < REACH or _crisp(pixels, inside)):
             found.append((inside, thinnest))
-    measured = [thinnest for inside, thinnest in found if thinnest < REACH and inside[2] - inside[0] > 12]
     border = mode(measured) if measured else border_width(picture.size)
     boxes = []
     for inside, thinnest in found:

@@ -50,6 +50,10 @@ class Catalog:
         classes = (PageClass(*row) for row in self._rows(schema.page_classes, app_id))
         return sorted(classes, key=lambda each: (natural_order(each.name), each.name))
 
+    def names(self) -> dict[str, str]:
+        """Of every app and class, by id."""
+        return {app.id: app.name for app in self.apps()} | {each.id: each.name for each in self.classes()}
+
     def transitions(self, app_id: str | None = None) -> list[Transition]:
         return [
             Transition(row.id, row.app_id, row.before_id, row.after_id, Action.from_json(row.action))

@@ -83,7 +83,7 @@ def _relative(file: Path, app_folder: Path) -> str:
 
 def _label_rows(project: Project) -> list[tuple[Any, ...]]:
     with project.reading() as catalog:
-        names = {each.id: each.name for each in (*catalog.apps(), *catalog.classes())}
+        names = catalog.names()
         return [
             (names[s.app_id], names.get(s.class_id or ""), s.name, s.id, s.file, s.width, s.height, s.author)
             for s in catalog.screenshots()

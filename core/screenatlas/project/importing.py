@@ -76,8 +76,8 @@ class _Import:
             listing = list_files(root)
             self.report.problems += listing.problems
             self.report.other_files += listing.other_files
-            if layout.labelled and layout.app is None and root.is_dir() and depth(root, listing.images) == 1:
-                cause = "expected <app>/<class>/<file>; for <class>/<file>, name the app with --app"
+            if layout.labelled and layout.app_per_folder and depth(root, listing.images) == 1:
+                cause = "expected <app>/<class>/<file>; for <class>/<file>, give the app's name (--app)"
                 self.report.problems.append(f"{root}: {cause}")
                 continue
             pictures += [layout.place(root, file) for file in listing.images]

@@ -46,6 +46,11 @@ class Project:
         with self._database.transaction(write=False) as connection:
             yield Catalog(connection)
 
+    def revision(self) -> tuple[int, str] | None:
+        """Differs after any write, by any process: every state of a project has its own last operation."""
+        with self.reading() as catalog:
+            return catalog.next_operation(redo=False)
+
     def perform(self, operation: Operation[P], *args: P.args, **options: P.kwargs) -> Change:
         """Runs an operation whole or not at all. When this returns, it is on disk and can be undone."""
         with self._database.transaction(write=True) as connection:

@@ -69,14 +69,16 @@ class FolderLayout:
     app: str | None = None
     """All screenshots belong to this app. Otherwise the app is named after a folder."""
     app_per_folder: bool = False
+    """Each folder directly inside a path is an app."""
     labelled: bool = False
+    """The folders below an app's are page classes."""
 
     def place(self, root: Path, file: Path) -> Found:
         base = root if root.is_dir() else root.parent
         folders = [base.joinpath(*parts) for parts in _prefixes(file.relative_to(base).parts[:-1])]
         app = self.app
         if app is None:
-            app = _true_name(folders.pop(0) if folders and (self.app_per_folder or self.labelled) else base)
+            app = _true_name(folders.pop(0) if folders and self.app_per_folder else base)
         page_class = "/".join(map(_true_name, folders)) if self.labelled and folders else None
         return Found(file, tidy(app) or "App", page_class)
 

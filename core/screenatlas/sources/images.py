@@ -8,7 +8,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from screenatlas.base.errors import ScreenAtlasError, describe, file_error
+from screenatlas.base.errors import UnreadablePictureError, describe
 
 pillow_heif.register_heif_opener()
 
@@ -26,29 +26,29 @@ def read_image(path: Path) -> Image.Image:
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise file_error(path, f"larger than the limit of {MAX_BYTES // 10**6} MB")
+            raise UnreadablePictureError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
         return path.read_bytes()
     except OSError as error:
-        raise file_error(path, error) from error
+        raise UnreadablePictureError(f"{path}: {describe(error)}") from error
 
 
 def decode(data: bytes, name: Path | str) -> Image.Image:
     if not data:
-        raise file_error(name, "the file is empty")
-    too_large = f"more than the limit of {MAX_PIXELS // 10**6} million pixels"
+        raise UnreadablePictureError(f"{name}: the file is empty")
+    too_large = f"{name}: more than the limit of {MAX_PIXELS // 10**6} million pixels"
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise file_error(name, too_large)
-            return _flatten(ImageOps.exif_transpose(image))
-    except ScreenAtlasError:
+                raise UnreadablePictureError(too_large)
+            return flatten(image)
+    except UnreadablePictureError:
         raise
     except UnidentifiedImageError as error:
-        raise file_error(name, "not a PNG, JPEG, WebP, HEIC, BMP or TIFF picture") from error
+        raise UnreadablePictureError(f"{name}: not a PNG, JPEG, WebP, HEIC, BMP or TIFF picture") from error
     except Image.DecompressionBombError as error:
-        raise file_error(name, too_large) from error
+        raise UnreadablePictureError(too_large) from error
     except Exception as error:  # Each codec has exceptions of its own for damaged data.
-        raise file_error(name, f"the picture is damaged ({describe(error).strip()})") from error
+        raise UnreadablePictureError(f"{name}: the picture is damaged ({describe(error).strip()})") from error
 
 
 def digest(image: Image.Image) -> str:
@@ -58,7 +58,8 @@ def digest(image: Image.Image) -> str:
     return hasher.hexdigest()[:32]
 
 
-def _flatten(image: Image.Image) -> Image.Image:
+def flatten(image: Image.Image) -> Image.Image:
+    image = ImageOps.exif_transpose(image)
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))

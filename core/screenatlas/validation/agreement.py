@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from screenatlas.base.votes import Vote
 
 LOPSIDED = 0.85
+FIGURES = {
+    "agreement": "Agreement rate",
+    "alpha": "Krippendorff's alpha",
+    "fleiss_kappa": "Fleiss' kappa",
+    "gwet_ac1": "Gwet's AC1",
+}
 
 
 @dataclass(frozen=True)

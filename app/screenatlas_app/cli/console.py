@@ -1,0 +1,62 @@
+"""What the commands share: their common options, and how they print."""
+
+import json
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from screenatlas.base.progress import ProgressText
+
+if TYPE_CHECKING:
+    from screenatlas.project.project import Project
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
+ImagePath = Annotated[Path, typer.Argument(metavar="IMAGE", help="A screenshot.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+ModelPath = Annotated[Path | None, typer.Option("--model", help="A folder from `train`, not the usual model.")]
+AppName = Annotated[str | None, typer.Option("--app", help="Use this app only.")]
+AppNames = Annotated[list[str] | None, typer.Option("--app", help="Use this app only. May be repeated.")]
+Author = Annotated[str | None, typer.Option(help="The name for the history. Default: your login name.")]
+
+
+def open_project(path: Path, author: str | None = None, *, create: bool = False) -> "Project":
+    from screenatlas.project.project import Project
+
+    return Project(path, author, create=create)
+
+
+def app_id(project: "Project", name: str | None) -> str | None:
+    with project.reading() as catalog:
+        return None if name is None else catalog.app_named(name).id
+
+
+class Reporter:
+    """A `Progress` on standard error: one line that is redrawn in a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._text = ProgressText()
+        self._last = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        text, now = self._text(stage, done, total), time.monotonic()
+        if sys.stderr.isatty():
+            print("\r\x1b[K" + ("" if total and done == total else text), end="", file=sys.stderr, flush=True)
+        elif now - self._last > 5:
+            self._last = now
+            print(text, file=sys.stderr)
+
+
+def show(value: Any, as_json: bool, lines: Sequence[str]) -> None:
+    print(json.dumps(value, allow_nan=False) if as_json else "\n".join(lines))
+
+
+def fail_on(problems: Sequence[str]) -> None:
+    """Ends with status 1 if anything was refused, after the rest of the work was done."""
+    for problem in dict.fromkeys(problems):
+        print(problem, file=sys.stderr)
+    if problems:
+        raise typer.Exit(1)

@@ -1,0 +1,142 @@
+"""Commands that parse, embed, group, search, train and evaluate."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from screenatlas_app.cli.console import (
+    AppName,
+    AppNames,
+    AsJson,
+    ImagePath,
+    ModelPath,
+    ProjectPath,
+    Reporter,
+    app_id,
+    fail_on,
+    open_project,
+    show,
+)
+
+commands = typer.Typer()
+
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="Every screenshot below this folder is used.")]
+OutFile = Annotated[Path, typer.Option("--out", help="The file to write.")]
+
+
+@commands.command()
+def parse(image: ImagePath, as_json: AsJson = False) -> None:
+    """List a screenshot's elements."""
+    from screenatlas.parsing.parser import Parser, ParserSettings
+    from screenatlas.sources.images import read_image
+
+    picture = read_image(image)
+    elements = Parser(ParserSettings()).elements(picture)
+    rows = [
+        {"box": [round(side, 6) for side in e.box], "text": e.text, "type": e.type, "kind": e.kind, "layer": e.layer}
+        for e in elements
+    ]
+    lines = [
+        f"{' '.join(f'{side:.3f}' for side in e.box)}  {e.layer:8} {e.kind:5} {e.type:13} {e.text}" for e in elements
+    ]
+    show({"width": picture.width, "height": picture.height, "elements": rows}, as_json, lines)
+
+
+@commands.command()
+def embed(folder: Folder, out: OutFile, model: ModelPath = None) -> None:
+    """Write `paths` and `vectors` to a NumPy .npz file."""
+    import numpy as np
+
+    from screenatlas.base.files import replacing
+    from screenatlas.engine.folders import embed_folder
+
+    result = embed_folder(folder, model, Reporter())
+    with replacing(out) as file:
+        np.savez(file, paths=np.array([str(path) for path in result.paths]), vectors=result.vectors)
+    fail_on(result.problems)
+
+
+@commands.command()
+def group(folder: Folder, out: OutFile, model: ModelPath = None) -> None:
+    """Group one app's screenshots into pages, and write {path: group number} as JSON."""
+    from screenatlas.base.files import replacing
+    from screenatlas.engine.folders import embed_folder
+
+    result = embed_folder(folder, model, Reporter())
+    with replacing(out) as file:
+        file.write(json.dumps(result.groups(), indent=1).encode())
+    fail_on(result.problems)
+
+
+@commands.command()
+def search(
+    project: ProjectPath,
+    image: ImagePath,
+    count: Annotated[int, typer.Option("-k", min=1, help="How many to list.")] = 5,
+    app: AppName = None,
+    model: ModelPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the project's screenshots that are nearest to a picture."""
+    from screenatlas.engine import pages
+    from screenatlas.engine.analyser import Analyser, Source
+
+    store = open_project(project)
+    query = Source.of_file(image)
+    matches, problems = pages.search(store, Analyser(store, model), query, app_id(store, app), count, Reporter())
+    with store.reading() as catalog:
+        shots = {shot.id: shot for shot in catalog.screenshots()}
+        names = catalog.names()
+    rows = [
+        {
+            "screenshot": shot.id,
+            "name": shot.name,
+            "path": str(store.folder / shot.file),
+            "app": names[shot.app_id],
+            "class": names.get(shot.class_id or ""),
+            "score": match.score,
+        }
+        for match in matches
+        for shot in [shots[match.screenshot_id]]
+    ]
+    show(rows, as_json, [f"{r['score']:.3f}  {r['app']}  {r['class'] or '(unlabelled)'}  {r['name']}" for r in rows])
+    fail_on(problems)
+
+
+@commands.command()
+def train(
+    project: ProjectPath,
+    out: Annotated[Path, typer.Option(help="A new folder for the model.")],
+    preset: Annotated[
+        str, typer.Option(help="compact (from nothing) or fine-tune (from the shipped model).")
+    ] = "compact",
+    app: AppNames = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Default: the preset's.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+) -> None:
+    """Train Screen-SBERT on the project's labels."""
+    from screenatlas.embedding.config import PRESETS
+
+    if preset not in PRESETS:
+        raise typer.BadParameter(f"must be one of {', '.join(PRESETS)}", param_hint="--preset")
+    store, chosen = open_project(project), PRESETS[preset]
+    from screenatlas.engine import training
+
+    recipe = replace(chosen.recipe, seed=seed, steps=steps or chosen.recipe.steps)
+    training.train(store, out, replace(chosen, recipe=recipe), app or (), Reporter())
+    print(f"Saved the model in {out}")
+
+
+@commands.command()
+def evaluate(project: ProjectPath, model: ModelPath = None, app: AppNames = None, as_json: AsJson = False) -> None:
+    """Score a model by how well it retrieves the project's classes."""
+    store = open_project(project)
+    from screenatlas.engine.analyser import Analyser
+    from screenatlas.engine.training import evaluate_project
+
+    scores, problems = evaluate_project(store, Analyser(store, model), app or (), Reporter())
+    show(asdict(scores), as_json, [f"{name:10} {value}" for name, value in asdict(scores).items()])
+    fail_on(problems)

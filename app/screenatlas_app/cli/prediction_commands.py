@@ -1,0 +1,132 @@
+"""Commands for the STR and for predictions."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from screenatlas.base.actions import Action
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.names import counted
+from screenatlas_app.cli.console import (
+    AppName,
+    AsJson,
+    ImagePath,
+    ModelPath,
+    ProjectPath,
+    Reporter,
+    app_id,
+    fail_on,
+    open_project,
+    show,
+)
+
+if TYPE_CHECKING:
+    from screenatlas.prediction.symbolic import Symbol
+
+commands = typer.Typer()
+
+StrPath = Annotated[Path, typer.Argument(metavar="STR.png", help="An STR.")]
+OutPicture = Annotated[Path, typer.Option("--out", help="The PNG file to write.")]
+
+
+@commands.command("str")
+def make_str(image: ImagePath, out: OutPicture, as_json: AsJson = False) -> None:
+    """Replace a screenshot's text with symbols."""
+    from screenatlas.base.files import write_png
+    from screenatlas.parsing.parser import Parser, ParserSettings
+    from screenatlas.prediction.symbolic import draw_str, symbols_of
+    from screenatlas.sources.images import read_image
+
+    picture = read_image(image)
+    _keep(image, out)
+    found = symbols_of(Parser(ParserSettings()).elements(picture), picture.size)
+    write_png(out, draw_str(picture, found))
+    _show_symbols(found, picture.size, as_json)
+
+
+@commands.command()
+def symbols(path: StrPath, as_json: AsJson = False) -> None:
+    """Find the symbols in an STR from its pixels alone."""
+    from screenatlas.prediction.symbols import find_symbols
+    from screenatlas.sources.images import read_image
+
+    picture = read_image(path)
+    _show_symbols(find_symbols(picture), picture.size, as_json)
+
+
+@commands.command()
+def render(
+    path: StrPath,
+    texts: Annotated[Path, typer.Argument(metavar="SYMBOLS.json", help="As `str --json` prints, with any text.")],
+    out: OutPicture,
+) -> None:
+    """Write text into an STR's symbols."""
+    from screenatlas.base.files import write_png
+    from screenatlas.prediction import rendering
+    from screenatlas.prediction.symbolic import read_symbols
+    from screenatlas.sources.images import read_image
+
+    picture = read_image(path)
+    _keep(path, out)
+    write_png(out, rendering.render(picture, read_symbols(texts)))
+
+
+@commands.command()
+def predict(
+    project: ProjectPath,
+    out: Annotated[Path, typer.Option(help="The folder for screen.png, str.png and prediction.json.")],
+    image: Annotated[Path | None, typer.Argument(metavar="[IMAGE]", help="The current screen.")] = None,
+    action: Annotated[str | None, typer.Option(help='Such as {"type": "tap", "x": 0.5, "y": 0.2}.')] = None,
+    batch: Annotated[Path | None, typer.Option(help="JSON Lines of {id, app, before, action}.")] = None,
+    app: AppName = None,
+    model: ModelPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """Predict the screen that follows an action, from the project's recordings."""
+    if (image is None) != (action is None) or (image is None) == (batch is None) or (batch and app):
+        raise typer.BadParameter("give IMAGE with --action, or else --batch, whose lines name their apps")
+    asked = None if action is None else _action(action)
+    from screenatlas.engine.analyser import Analyser, Source
+    from screenatlas.engine.previews import Previewer
+    from screenatlas.sources.recordings import read_queries
+
+    store = open_project(project)
+    previewer = Previewer(store, Analyser(store, model), Reporter())
+    if image and asked:
+        _keep(image, out / "screen.png", out / "str.png")
+        prediction = previewer.predict(Source.of_file(image), asked, app_id(store, app))
+        prediction.save(out)
+        sure = [f"Confidence: {prediction.outcome.confidence:.0%}"] if prediction.outcome else []
+        show(prediction.to_json(), as_json, [prediction.explanation, *sure])
+    elif batch:
+        queries, problems = read_queries(batch)
+        previewer.problems += problems
+        counts = {"predicted": 0, "no_evidence": 0}
+        for query, prediction in previewer.predict_batch(batch, queries):
+            prediction.save(out / query.id)
+            counts["predicted" if prediction.outcome else "no_evidence"] += 1
+        show(
+            counts, as_json, [f"{counted(counts['predicted'], 'prediction')}; no evidence for {counts['no_evidence']}."]
+        )
+    fail_on(previewer.problems)
+
+
+def _action(text: str) -> Action:
+    try:
+        return Action.from_json(json.loads(text))
+    except (ValueError, ScreenAtlasError) as error:
+        cause = error if isinstance(error, ScreenAtlasError) else f"not valid JSON ({error})"
+        raise typer.BadParameter(str(cause), param_hint="--action") from error
+
+
+def _keep(source: Path, *targets: Path) -> None:
+    if any(target.exists() and source.exists() and target.samefile(source) for target in targets):
+        raise ScreenAtlasError(f"{source}: the result would overwrite this input; choose another --out")
+
+
+def _show_symbols(found: Sequence["Symbol"], size: tuple[int, int], as_json: bool) -> None:
+    lines = [f"{each.id:3}  {' '.join(f'{side:.3f}' for side in each.box)}  {each.text}" for each in found]
+    show({"width": size[0], "height": size[1], "symbols": [each.to_json() for each in found]}, as_json, lines)

@@ -1,0 +1,1 @@
+"""The window. Its process loads no model."""

@@ -1,0 +1,50 @@
+"""Running short work on a thread, with the result delivered in the window's own."""
+
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from screenatlas.base.errors import ScreenAtlasError, describe
+
+T = TypeVar("T")
+
+
+class Background(QObject):
+    """One thread, so work is done in the order in which it was asked for."""
+
+    _finished = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.pending = 0
+        self._closed = False
+        self._executor = ThreadPoolExecutor(1)
+        self._finished.connect(self._deliver)
+
+    def run(self, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], object]) -> None:
+        def attempt() -> None:
+            try:
+                outcome = partial(done, work())
+            except Exception as error:
+                if not isinstance(error, ScreenAtlasError | OSError):
+                    traceback.print_exc()
+                outcome = partial(failed, describe(error))
+            self._finished.emit(outcome)
+
+        if not self._closed:
+            self.pending += 1
+            self._executor.submit(attempt)
+
+    def close(self, *, finish: bool) -> None:
+        """With `finish`, all that was asked for is still done. No more results are delivered."""
+        self._closed = True
+        self._executor.shutdown(cancel_futures=not finish)
+
+    def _deliver(self, outcome: Callable[[], object]) -> None:
+        self.pending -= 1
+        if not self._closed:
+            outcome()

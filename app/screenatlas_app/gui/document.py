@@ -1,0 +1,144 @@
+"""An open project, as the workspaces see it: a snapshot to show, and operations to ask for."""
+
+from collections.abc import Callable, Set
+from functools import partial
+from pathlib import Path
+from typing import Any, ParamSpec
+
+from PySide6.QtCore import QObject, Signal
+
+from screenatlas.base.names import counted
+from screenatlas.project.importing import ImportReport
+from screenatlas.project.project import Operation, Project
+from screenatlas.project.records import Change
+from screenatlas.sources.folders import FolderLayout
+from screenatlas_app.gui.analysis import Analysis
+from screenatlas_app.gui.background import Background
+from screenatlas_app.gui.pictures import Pictures
+from screenatlas_app.gui.snapshot import PARTS, Snapshot, read_snapshot
+from screenatlas_app.gui.workers import Job, Worker
+
+P = ParamSpec("P")
+
+
+class Document(QObject):
+    changed = Signal(object)
+    """With the names of the snapshot's parts that are new."""
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.snapshot = Snapshot()
+        self.pictures = Pictures(project, self)
+        # Three workers, so that neither an import nor the models hold up a quick question.
+        self.files, self.models, self.queries = Worker(self, patience_ms=60_000), Worker(self), Worker(self)
+        self.analysis = Analysis(project.folder, self.models, self)
+        self.store = Background(self)
+        self._latest = self.snapshot  # Belongs to the store's thread.
+        self._revision: object = None
+        self._app_id: str | None = None
+        self.reload()
+
+    def perform(self, operation: Operation[P], *args: P.args, **options: P.kwargs) -> None:
+        self._write(partial(self.project.perform, operation, *args, **options))
+
+    def undo(self) -> None:
+        self._write(self.project.undo)
+
+    def redo(self) -> None:
+        self._write(self.project.redo)
+
+    def show_app(self, app_id: str) -> None:
+        self._app_id = app_id
+        self.reload()
+
+    def reload(self) -> None:
+        """Picks up what a worker, a command or another window has changed."""
+        self.store.run(partial(self._read, None), self._show, self.failed.emit)
+
+    def ask(
+        self,
+        task: str,
+        *arguments: Any,
+        done: Callable[[Any], None],
+        stopped: Callable[[], None] = lambda: None,
+        title: str = "",
+    ) -> Job:
+        """Runs a quick task on this project. An error is shown to the user, and then `stopped` is called."""
+
+        def on_stopped(error: str | None) -> None:
+            self._stopped(error)
+            stopped()
+
+        return self.queries.submit(Job(task, (self.project.folder, *arguments), done, on_stopped, title))
+
+    def set_author(self, name: str) -> None:
+        """Writes that are still waiting keep the name under which they were made."""
+        self.store.run(
+            lambda: setattr(self.project, "author", name), lambda _: self.changed.emit({"votes"}), self.failed.emit
+        )
+
+    def import_paths(self, paths: list[Path], layout: FolderLayout, summary: str = "") -> None:
+        def imported(report: ImportReport) -> None:
+            self.said.emit(summary or str(report))
+            if report.problems or report.notes:
+                self.failed.emit("\n".join([str(report), *report.problems, *report.notes]))
+            self.analysis.forget()
+            self.reload()
+
+        arguments = (self.project.folder, self.project.author, paths, layout)
+        self.files.submit(Job("files.import_paths", arguments, imported, self._stopped, "Import"))
+
+    def export(self, out: Path, format_: str) -> None:
+        def exported(count: int) -> None:
+            self.said.emit(f"Exported {counted(count, 'vote' if format_ == 'votes' else 'screenshot')} to {out}")
+
+        job = Job("files.export", (self.project.folder, out, format_), exported, self._stopped, "Export")
+        self.store.run(lambda: job, self.files.submit, self.failed.emit)  # After the writes that are waiting.
+
+    def close(self) -> None:
+        self.store.close(finish=True)
+        self.pictures.close()
+        for worker in (self.files, self.models, self.queries):
+            worker.close()
+
+    def _stopped(self, error: str | None) -> None:
+        if error:
+            self.failed.emit(error)
+
+    def _write(self, change: Callable[[], Change]) -> None:
+        def work() -> tuple[Change, tuple[Snapshot, set[str]]]:
+            outsiders = self.project.revision() != self._revision
+            result = change()
+            return result, self._read(None if outsiders else result.tables)
+
+        def done(result: tuple[Change, tuple[Snapshot, set[str]]]) -> None:
+            self._show(result[1])
+            if result[0].tables:
+                self.said.emit(result[0].title)
+
+        def refused(message: str) -> None:
+            self.failed.emit(message)
+            self.reload()
+
+        self.store.run(work, done, refused)
+
+    def _read(self, tables: Set[str] | None) -> tuple[Snapshot, set[str]]:
+        self._revision = self.project.revision()
+        old = self._latest
+        self._latest, parts = read_snapshot(
+            self.project, old, self._app_id or (old.app.id if old.app else None), tables
+        )
+        return self._latest, {name for name in parts if getattr(old, name) != getattr(self._latest, name)}
+
+    def _show(self, result: tuple[Snapshot, set[str]]) -> None:
+        old, (self.snapshot, parts) = self.snapshot, result
+        app = self.snapshot.app
+        if app != old.app or app is None:
+            parts = {"app", *PARTS}
+        elif len(self.snapshot.screenshots) != len(old.screenshots):
+            self.analysis.forget(app.id)
+        self.changed.emit(parts)
+        self.analysis.follow(self.snapshot.apps, app)

@@ -1,0 +1,123 @@
+"""What an annotator can do to the chosen suggestion or class, and to the selected screenshots."""
+
+from PySide6.QtWidgets import QWidget
+
+from screenatlas.base.names import counted
+from screenatlas.base.suggestions import Suggestion
+from screenatlas.project import labelling, reviewing
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.group.class_list import CLASS, SUGGESTION, ClassList
+from screenatlas_app.gui.widgets.dialogs import NameDialog
+from screenatlas_app.gui.widgets.grid import Grid
+from screenatlas_app.gui.widgets.parts import action
+
+
+class GroupCommands:
+    def __init__(self, owner: QWidget, document: Document, classes: ClassList, grid: Grid) -> None:
+        self._owner, self._document, self._classes, self._grid = owner, document, classes, grid
+        self.accept = action(owner, "Accept", self._accept, "A, Ctrl+Return", "check")
+        self.accept_as = action(owner, "Accept as…", self._accept_as, "Shift+A")
+        self.accept_all = action(owner, "Accept all suggestions", self._accept_all, icon="check-all")
+        self.reject = action(owner, "Reject", self._reject, "R", "close")
+        self.move = action(owner, "Move to class…", self._move, "M", "folder-move-outline")
+        self.take_out = action(owner, "Take out", self._take_out, "Del, Backspace", "minus-circle-outline")
+        self.new_class = action(owner, "New class…", self._new_class, "N", "plus")
+        self.rename = action(owner, "Rename…", self._rename, "F2", "pencil-outline")
+        self.merge = action(owner, "Merge into…", self._merge, "Shift+M", "call-merge")
+        self.split = action(owner, "Split off…", self._split, "S", "call-split")
+        self.delete = action(owner, "Delete class", self._delete, icon="delete-outline")
+
+    def update(self) -> None:
+        snapshot, selected = self._document.snapshot, self._grid.selected()
+        suggestion, class_id = self.suggestion(), self._class_id()
+        for command in (self.accept, self.accept_as, self.reject):
+            command.setEnabled(suggestion is not None)
+        for command in (self.rename, self.delete):
+            command.setEnabled(bool(class_id))
+        self.accept_all.setEnabled(bool(snapshot.suggestions))
+        self.new_class.setEnabled(snapshot.app is not None)
+        self.move.setEnabled(bool(selected))
+        self.take_out.setEnabled(any(suggestion or shot.class_id for shot in selected))
+        self.merge.setEnabled(bool(class_id) and len(snapshot.classes) > 1)
+        self.split.setEnabled(bool(class_id) and 0 < len(selected) < len(self._grid.tiles))
+
+    def suggestion(self) -> Suggestion | None:
+        entry = self._classes.current()
+        suggestions = self._document.snapshot.suggestions
+        return next((each for each in suggestions if entry and entry.key == (SUGGESTION, each.id)), None)
+
+    def _class_id(self) -> str:
+        entry = self._classes.current()
+        return entry.id if entry and entry.kind == CLASS else ""
+
+    def _app_id(self) -> str:
+        return self._document.snapshot.app.id if self._document.snapshot.app else ""
+
+    def _selected(self) -> list[str]:
+        return [shot.id for shot in self._grid.selected()]
+
+    def _ask_class(self, title: str, verb: str, ids: list[str], *, text: str = "", offer: bool = True) -> None:
+        app_id = self._app_id()
+        names = [each.name for each in self._document.snapshot.classes] if offer else []
+
+        def assign(name: str) -> None:
+            self._document.perform(labelling.assign_by_name, ids, app_id, name)
+
+        NameDialog(self._owner, title, verb, assign, text=text, choices=names)
+
+    def _accept(self) -> None:
+        if suggestion := self.suggestion():
+            self._document.perform(reviewing.accept, self._app_id(), [suggestion.id])
+
+    def _accept_as(self) -> None:
+        if suggestion := self.suggestion():
+            title = f"Accept {counted(len(suggestion.members), 'screenshot')} as"
+            self._ask_class(title, "Accept", list(suggestion.members), text=suggestion.name)
+
+    def _accept_all(self) -> None:
+        ids = [each.id for each in self._document.snapshot.suggestions]
+        self._document.perform(reviewing.accept, self._app_id(), ids)
+
+    def _reject(self) -> None:
+        if suggestion := self.suggestion():
+            self._document.perform(reviewing.reject, self._app_id(), suggestion.members)
+
+    def _move(self) -> None:
+        self._ask_class(f"Move {counted(len(self._selected()), 'screenshot')} to", "Move", self._selected())
+
+    def _take_out(self) -> None:
+        if self.suggestion():
+            self._document.perform(reviewing.reject, self._app_id(), self._selected())
+        else:
+            self._document.perform(labelling.unlabel, self._selected())
+
+    def _new_class(self) -> None:
+        self._ask_class("Name the new class", "Add", [], offer=False)
+
+    def _split(self) -> None:
+        title = f"Split {counted(len(self._selected()), 'screenshot')} off into a class called"
+        self._ask_class(title, "Split", self._selected(), offer=False)
+
+    def _rename(self) -> None:
+        class_id = self._class_id()
+
+        def rename(name: str) -> None:
+            self._document.perform(labelling.rename_class, class_id, name)
+
+        NameDialog(
+            self._owner, "Rename the class", "Rename", rename, text=self._document.snapshot.class_names[class_id]
+        )
+
+    def _merge(self) -> None:
+        source, snapshot = self._class_id(), self._document.snapshot
+        others = {each.name: each.id for each in snapshot.classes if each.id != source}
+
+        def merge(name: str) -> None:
+            self._document.perform(labelling.merge_classes, source, others[name])
+            self._classes.choose(CLASS, others[name])
+
+        title = f"Merge “{snapshot.class_names[source]}” into"
+        NameDialog(self._owner, title, "Merge", merge, choices=list(others), create=False)
+
+    def _delete(self) -> None:
+        self._document.perform(labelling.delete_class, self._class_id())

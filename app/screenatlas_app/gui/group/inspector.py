@@ -1,0 +1,86 @@
+"""The selected screenshot: large, with its element boxes and its nearest neighbours."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from screenatlas.base.elements import Element
+from screenatlas.base.matches import Match
+from screenatlas.project.records import Screenshot
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.widgets.grid import Grid, Tile
+from screenatlas_app.gui.widgets.parts import ElidedLabel, column, label, row
+from screenatlas_app.gui.widgets.screen_view import ScreenView
+from screenatlas_app.gui.workers import Job
+
+
+class Inspector(QFrame):
+    neighbour_chosen = Signal(object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shot: Screenshot | None = None
+        self._job: Job | None = None
+        self._elements: tuple[Element, ...] = ()
+        self._matches: list[Match] = []
+        self._complete = False
+        self._name, self._facts = ElidedLabel(style="strong"), ElidedLabel(style="muted")
+        self.view = ScreenView("Selected screenshot")
+        self.boxes = QCheckBox("Elements")
+        self.boxes.setChecked(True)
+        self.boxes.toggled.connect(self._draw)
+        self.neighbours = Grid(document.pictures, "Nearest neighbours", width=86)
+        self.neighbours.setObjectName("panel")
+        self.neighbours.setWrapping(False)
+        self.neighbours.setViewportMargins(0, 0, 0, 0)
+        self.neighbours.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.neighbours.setHorizontalScrollMode(Grid.ScrollMode.ScrollPerPixel)
+        self.neighbours.setFixedHeight(self.neighbours.tile_size.height() + 12)
+        self.neighbours.activated.connect(lambda at: self.neighbour_chosen.emit(self.neighbours.tiles[at.row()].shot))
+        self.setObjectName("panel")
+        self.setMinimumWidth(250)
+        heading = row(column(self._name, self._facts, spacing=2), None, self.boxes)
+        self.setLayout(
+            column(heading, self.view, label("Nearest neighbours", "strong"), self.neighbours, margins=(14, 10))
+        )
+        document.analysis.advanced.connect(self._ask)
+
+    def show_screenshot(self, shot: Screenshot | None) -> None:
+        if shot is None or self._shot is None or shot.id != self._shot.id:
+            self._document.queries.drop(self._job)
+            self._job, self._elements, self._matches, self._complete = None, (), [], False
+        self._shot = shot
+        self.view.show_screenshot(self._document.pictures, shot, "Select a screenshot to see it here.")
+        self._ask()
+        self._draw()
+
+    def _ask(self) -> None:
+        """Asks again while the models are still reading, as nearer neighbours may turn up."""
+        shot = self._shot
+        if shot is None or self._complete or self._document.queries.holds(self._job):
+            return
+        complete = self._document.analysis.is_ready(shot.app_id)
+
+        def answered(result: tuple[tuple[Element, ...], list[Match]] | None) -> None:
+            if self._shot and self._shot.id == shot.id:
+                self._elements, self._matches = result or ((), [])
+                self._complete = complete
+                self._draw()
+                if self._document.analysis.is_ready(shot.app_id):
+                    self._ask()
+
+        self._job = self._document.ask("models.inspect", shot, done=answered)
+
+    def _draw(self) -> None:
+        shot, snapshot = self._shot, self._document.snapshot
+        self._name.setText(snapshot.class_names.get(shot.class_id, "Unlabelled") if shot else "Nothing selected")
+        self._facts.setText(f"{shot.name} · {shot.width} × {shot.height}" if shot else "")
+        self.view.set_elements(self._elements if self.boxes.isChecked() else ())
+        waiting = "They appear once the models have read this screenshot."
+        self.neighbours.empty_text = "" if shot is None else "There are none." if self._complete else waiting
+        known = [(snapshot.by_id[m.screenshot_id], m.score) for m in self._matches if m.screenshot_id in snapshot.by_id]
+        tiles = [
+            Tile(other, f"{max(score, 0):.0%} {snapshot.class_names.get(other.class_id, '')}".strip())
+            for other, score in known
+        ]
+        self.neighbours.set_tiles(tiles, keep_place=False)

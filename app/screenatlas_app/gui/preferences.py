@@ -1,0 +1,34 @@
+"""What the window remembers between runs."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+from screenatlas.base.files import user_folder
+from screenatlas.base.names import safe_file_name, unused
+from screenatlas.sources.folders import PROJECT_FILE
+
+RECENT = 6
+
+
+def settings() -> QSettings:
+    return QSettings(str(user_folder("data") / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recent_projects() -> list[Path]:
+    folders = map(Path, settings().value("recent", [], list))  # type: ignore[call-overload]
+    return [folder for folder in folders if (folder / PROJECT_FILE).is_file()]
+
+
+def remember_project(folder: Path) -> None:
+    folders = dict.fromkeys([folder, *recent_projects()])
+    settings().setValue("recent", [str(each) for each in folders][:RECENT])
+
+
+def new_project_folder(name: str) -> Path:
+    """A free place among the user's documents."""
+    home = user_folder("data") if "SCREENATLAS_HOME" in os.environ else platformdirs.user_documents_path()
+    parent = home / "ScreenAtlas"
+    return parent / unused(safe_file_name(name), {each.name for each in parent.glob("*")})

@@ -1,0 +1,1 @@
+"""The Preview workspace, for designers."""

@@ -1,0 +1,113 @@
+"""An open project: the bar along the top, and the workspaces below it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.group.workspace import GroupWorkspace
+from screenatlas_app.gui.preferences import settings
+from screenatlas_app.gui.preview.workspace import PreviewWorkspace
+from screenatlas_app.gui.validate.workspace import ValidateWorkspace
+from screenatlas_app.gui.widgets.dialogs import NameDialog, choose_new_path
+from screenatlas_app.gui.widgets.parts import action, button, column, frame, label, row
+from screenatlas_app.gui.widgets.workspace import Workspace
+
+WORKSPACES: dict[str, tuple[str, Callable[[Document], Workspace]]] = {
+    "Group": ("folder-multiple-outline", GroupWorkspace),
+    "Validate": ("check-decagram-outline", ValidateWorkspace),
+    "Preview": ("gesture-tap", PreviewWorkspace),
+}
+EXPORTS = {
+    "folders": ("Export screenshots in class folders…", "by class"),
+    "csv": ("Export labels as CSV…", "labels.csv"),
+    "jsonl": ("Export labels as JSON Lines…", "labels.jsonl"),
+    "votes": ("Export votes as CSV…", "votes.csv"),
+}
+
+
+class ProjectView(QWidget):
+    switched = Signal()
+
+    def __init__(self, document: Document, import_folder: QAction) -> None:
+        super().__init__()
+        self.document = document
+        self.workspaces: dict[str, Workspace] = {}
+        self.name = ""
+        self._stack = QStackedWidget()
+        self.apps = QComboBox(placeholderText="No apps yet")
+        self.apps.setFixedWidth(196)
+        self.apps.setAccessibleName("App")
+        self.apps.activated.connect(self._choose_app)
+        self.undo = action(self, "Undo", document.undo, "Ctrl+Z", "undo")
+        self.redo = action(self, "Redo", document.redo, "Ctrl+Shift+Z, Ctrl+Y", "redo")
+        self.author = action(self, "Your name…", self._ask_author, icon="account-outline")
+        self.tabs = QActionGroup(self)
+        for number, (name, (icon, _)) in enumerate(WORKSPACES.items(), 1):
+            self.tabs.addAction(action(self, name, partial(self.switch, name), f"Ctrl+{number}", icon)).setCheckable(
+                True
+            )
+        self.exports = [action(self, text, partial(self._export, name)) for name, (text, _) in EXPORTS.items()]
+        formats = QMenu(self)
+        formats.addActions(self.exports)
+        export = button(action(self, "Export", lambda: None, icon="tray-arrow-up"), "quiet")
+        export.setMenu(formats)
+        self._author_button = button(self.author, "quiet")
+        bar = row(
+            *(label("App", "muted"), 6, self.apps, 14),
+            *(button(tab, "tab") for tab in self.tabs.actions()),
+            None,
+            *(button(command, "quiet", text="") for command in (self.undo, self.redo)),
+            *(button(import_folder, "quiet", text="Import"), export, self._author_button),
+            margins=(12, 7),
+            spacing=2,
+        )
+        self.setLayout(column(frame("bar", bar), self._stack, spacing=0))
+        document.changed.connect(self._refresh)
+        self._refresh()
+        self.switch(next(iter(WORKSPACES)))
+
+    def switch(self, name: str) -> None:
+        """A workspace is built when it is first opened, so that the window starts quickly."""
+        if name not in self.workspaces:
+            self.workspaces[name] = WORKSPACES[name][1](self.document)
+            self._stack.addWidget(self.workspaces[name])
+        self.name = name
+        self._stack.setCurrentWidget(self.workspaces[name])
+        self.workspaces[name].setFocus()
+        self.tabs.actions()[list(WORKSPACES).index(name)].setChecked(True)
+        self.switched.emit()
+
+    def _choose_app(self) -> None:
+        self.document.show_app(self.apps.currentData())
+        self.workspaces[self.name].setFocus()
+
+    def _refresh(self) -> None:
+        snapshot = self.document.snapshot
+        if [self.apps.itemData(n) for n in range(self.apps.count())] != [app.id for app in snapshot.apps]:
+            self.apps.clear()
+            for app in snapshot.apps:
+                self.apps.addItem(app.name, app.id)
+        self.apps.setCurrentIndex(snapshot.apps.index(snapshot.app) if snapshot.app else -1)
+        for command, verb, title in ((self.undo, "Undo", snapshot.undo), (self.redo, "Redo", snapshot.redo)):
+            command.setEnabled(bool(title))
+            command.setText(f"{verb}: {title[:70]}".replace("&", "&&") if title else verb)
+        self._author_button.setText(f" {self.document.project.author[:18]}".replace("&", "&&"))
+
+    def _ask_author(self) -> None:
+        def change(name: str) -> None:
+            settings().setValue("author", name)
+            self.document.set_author(name)
+
+        NameDialog(
+            self, "Labels and votes are recorded under this name", "Save", change, text=self.document.project.author
+        )
+
+    def _export(self, format_: str) -> None:
+        folder: Path = self.document.project.folder
+        suggestion = folder.with_name(f"{folder.name} {EXPORTS[format_][1]}")
+        choose_new_path(self, "Export", suggestion, lambda out: self.document.export(out, format_))

@@ -1,0 +1,56 @@
+"""Asks what the dropped folders mean, since a folder may be an app, hold apps, or hold classes."""
+
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
+
+from screenatlas.base.names import counted, tidy
+from screenatlas.sources.folders import FolderLayout
+from screenatlas.sources.images import ENDINGS
+from screenatlas.sources.recordings import TRANSITIONS_FILE
+from screenatlas_app.gui.widgets.dialogs import Dialog
+from screenatlas_app.gui.widgets.parts import label, row
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, paths: list[Path], app: str | None, then: Callable[[FolderLayout], object]
+    ) -> None:
+        folders = [path for path in paths if path.is_dir()]
+        self.one_app, self.many_apps = QRadioButton("One app, called"), QRadioButton("Each folder inside is an app")
+        self.name = QLineEdit(folders[0].name if folders else app or paths[0].parent.name)
+        self.labelled = QCheckBox("The innermost folders are page classes: use their names as labels")
+        note = label(
+            "The screenshots are copied into the project, and your files stay as they are.", "muted", wrap=True
+        )
+        what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "item")
+        body = (row(self.one_app, self.name), self.many_apps, 4, self.labelled, note)
+        super().__init__(parent, f"Import {what}", "Import", *body)
+        self._several = len(folders) > 1 and len(folders) == len(paths)
+        if self._several:
+            self.many_apps.setText("Each of these folders is an app")
+        self.name.setAccessibleName("App name")
+        self.many_apps.setEnabled(bool(folders))
+        self.labelled.setEnabled(bool(folders))
+        many = self._several or (len(folders) == 1 and _holds_apps(folders[0]))
+        (self.many_apps if many else self.one_app).setChecked(True)
+        self.name.textEdited.connect(lambda: self.one_app.setChecked(True))
+        self.name.textChanged.connect(self._check)
+        self.one_app.toggled.connect(self._check)
+        self.accepted.connect(lambda: then(self._layout()))
+        self.open()
+
+    def _check(self) -> None:
+        self.ok_button.setEnabled(self.many_apps.isChecked() or bool(tidy(self.name.text())))
+
+    def _layout(self) -> FolderLayout:
+        app = self.name.text() if self.one_app.isChecked() else None
+        return FolderLayout(app, app is None and not self._several, self.labelled.isChecked())
+
+
+def _holds_apps(folder: Path) -> bool:
+    """A guess from a glance: there are pictures two folders down, or recordings one down."""
+    deep = any(path.suffix.lower() in ENDINGS for path in islice(folder.glob("*/*/*"), 50))
+    return not (folder / TRANSITIONS_FILE).exists() and (deep or any(islice(folder.glob(f"*/{TRANSITIONS_FILE}"), 1)))

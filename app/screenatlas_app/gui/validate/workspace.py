@@ -1,0 +1,108 @@
+"""Going through a class, and marking each screenshot agree or disagree."""
+
+from collections.abc import Sequence, Set
+from functools import partial
+
+from screenatlas.project import labelling
+from screenatlas.project.records import Screenshot
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.validate.figures import Figures
+from screenatlas_app.gui.widgets.grid import Grid, Tile
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, label, row
+from screenatlas_app.gui.widgets.screen_view import ScreenView
+from screenatlas_app.gui.widgets.sidebar import HEADING, Entry, Sidebar
+from screenatlas_app.gui.widgets.workspace import Workspace
+
+VERDICTS = {True: ("Agree", ("check", "good")), False: ("Disagree", ("close", "bad")), None: ("Not checked", None)}
+
+
+class ValidateWorkspace(Workspace):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._mine: dict[str, bool] = {}
+        self._shown = ""
+        self.classes, self.figures = Sidebar("Classes to validate"), Figures()
+        self.grid = Grid(document.pictures, "Screenshots of this class")
+        self.grid.empty_text = "There is nothing to validate in this app yet. Label some screenshots in Group first."
+        self.view = ScreenView("Screenshot to judge")
+        self._title, self._question = ElidedLabel(style="title"), ElidedLabel(style="muted")
+        self.agree = action(self, "Agree", partial(self._vote, agree=True), "A, Y, 1", "check")
+        self.disagree = action(self, "Disagree", partial(self._vote, agree=False), "D, N, 0", "close")
+        self.agree_rest = action(self, "Agree with the rest", self._agree_with_rest, "Shift+A", "check-all")
+        self.menu = [self.agree, self.disagree, self.agree_rest]
+        for command in self.menu:
+            if command:
+                command.setAutoRepeat(False)  # A held key must not vote on what nobody has seen.
+        side = column(self.classes, row(self.figures, margins=(10, 10)), spacing=0)
+        heading = row(column(self._title, self._question, spacing=2), None, button(self.agree_rest), margins=(16, 10))
+        middle = column(frame("bar", heading), self.grid, spacing=0)
+        verdicts = row(
+            button(self.disagree, text="Disagree (D)", colour="bad"),
+            button(self.agree, text="Agree (A)", colour="good"),
+        )
+        prompt = label("Does it serve the same purpose as the others, whatever its content?", "muted", wrap=True)
+        judge = column(self.view, prompt, verdicts, margins=(16, 12))
+        self.arrange((frame("panel", side), 250), (frame("canvas", middle), 0), (frame("panel", judge), 350))
+        self.setFocusProxy(self.grid)
+        self.classes.picked.connect(self._fill_grid)
+        self.grid.picked.connect(self._follow_selection)
+
+    def show_snapshot(self, parts: Set[str]) -> None:
+        snapshot = self.document.snapshot
+        stored = {v.screenshot: v.agree for v in snapshot.votes if v.validator == self.document.project.author}
+        self._mine = stored | self._mine if self.document.store.pending else stored  # Later votes are on their way.
+        self.figures.show_votes(snapshot.votes, len(snapshot.screenshots) - len(snapshot.members[None]))
+        entries = [Entry(HEADING, "", "Page classes", "Checked")]
+        for each in snapshot.classes:
+            if members := snapshot.members[each.id]:
+                verdicts = [self._mine[shot.id] for shot in members if shot.id in self._mine]
+                mark = ("circle-outline", "muted")
+                if len(verdicts) == len(members):
+                    mark = ("check-circle", "good") if all(verdicts) else ("alert-circle", "bad")
+                entries.append(Entry("class", each.id, each.name, f"{len(verdicts)}/{len(members)}", *mark))
+        self.classes.set_entries(entries)
+
+    def _members(self, class_id: str) -> list[Screenshot]:
+        return self.document.snapshot.members.get(class_id, [])
+
+    def _fill_grid(self) -> None:
+        entry = self.classes.current()
+        members = self._members(entry.id) if entry else []
+        self._title.setText(entry.title if entry else "Validate")
+        self._question.setText(f"Voting as {self.document.project.author}")
+        same, self._shown = entry is not None and entry.id == self._shown, entry.id if entry else ""
+        self.grid.set_tiles([Tile(shot, *VERDICTS[self._mine.get(shot.id)]) for shot in members], keep_place=same)
+        unchecked = [n for n, shot in enumerate(members) if shot.id not in self._mine]
+        if unchecked and not self.grid.selected():
+            self.grid.select(unchecked[:1])
+
+    def _follow_selection(self) -> None:
+        shot = self.grid.current()
+        done = "This class is checked. Select a screenshot to change its vote." if self.grid.tiles else ""
+        self.view.show_screenshot(self.document.pictures, shot, done)
+        self.agree.setEnabled(shot is not None)
+        self.disagree.setEnabled(shot is not None)
+        self.agree_rest.setEnabled(any(tile.shot.id not in self._mine for tile in self.grid.tiles))
+
+    def _vote(self, agree: bool) -> None:
+        if shot := self.grid.current():
+            self._cast([shot.id], agree)
+
+    def _agree_with_rest(self) -> None:
+        self._cast([tile.shot.id for tile in self.grid.tiles if tile.shot.id not in self._mine], agree=True)
+
+    def _cast(self, ids: Sequence[str], agree: bool) -> None:
+        """Moves on at once, not when the vote is stored, so that a quick next key lands on the next screenshot."""
+        self.document.perform(labelling.vote, ids, self._shown, agree)
+        self._mine |= dict.fromkeys(ids, agree)
+        here, members = self.grid.currentIndex().row(), self._members(self._shown)
+        order = [*range(here + 1, len(members)), *range(here)]
+        if open_rows := [n for n in order if members[n].id not in self._mine]:
+            self.grid.select(open_rows[:1])
+            return
+        start, entries = self.classes.currentIndex().row(), self.classes.entries
+        for entry in (*entries[start + 1 :], *entries[1:start]):
+            if any(shot.id not in self._mine for shot in self._members(entry.id)):
+                self.classes.choose(*entry.key)
+                return
+        self.grid.clearSelection()  # All is checked; a stray key must not overturn the last vote.

@@ -1,0 +1,106 @@
+"""Asking for a name or a path. Dialogs answer through a callback, so work goes on behind them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from screenatlas.base.names import tidy
+from screenatlas_app.gui.widgets.parts import Item, column, label, row
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str, *body: Item) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(verb)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(420)
+        self.ok_button, cancel = QPushButton(verb, default=True), QPushButton("Cancel", autoDefault=False)
+        self.ok_button.setObjectName("primary")
+        self.ok_button.clicked.connect(self.accept)
+        cancel.clicked.connect(self.reject)
+        heading = label(title, "title", wrap=True)
+        self.setLayout(column(heading, *body, 4, row(None, cancel, self.ok_button), margins=(20, 18), spacing=10))
+
+
+class NameDialog(Dialog):
+    """Type a name, or type ahead among `choices`. With `create`, a name that is not among them is offered too."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        then: Callable[[str], object],
+        *,
+        text: str = "",
+        choices: Sequence[str] = (),
+        create: bool = True,
+    ) -> None:
+        self.field, self.matches = QLineEdit(text), QListWidget()
+        super().__init__(parent, title, verb, self.field, self.matches)
+        self._choices, self._create = choices, create
+        self.field.setAccessibleName("Name")
+        self.field.setPlaceholderText("Find a class, or name a new one" if choices and create else "Name")
+        self.field.selectAll()
+        self.field.textChanged.connect(self._filter)
+        self.matches.setAccessibleName("Classes")
+        self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.matches.setVisible(bool(choices))
+        self.matches.itemDoubleClicked.connect(self.accept)
+        self.accepted.connect(lambda: then(self.matches.currentItem().data(Qt.ItemDataRole.UserRole)))
+        self._filter()
+        self.open()
+        self.field.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key())):
+            self.matches.setCurrentRow((self.matches.currentRow() + step) % max(self.matches.count(), 1))
+        else:
+            super().keyPressEvent(event)
+
+    def _filter(self) -> None:
+        typed = tidy(self.field.text())
+        found = [name for name in self._choices if typed.casefold() in name.casefold()]
+        found.sort(key=lambda name: (name != typed, not name.casefold().startswith(typed.casefold())))
+        rows = [(name, name) for name in found[:200]]
+        if self._create and typed and typed not in found:
+            # "Recipe" beside "Recipe list" may be a new class or half a name, so both are one key away.
+            rows.insert(min(len(rows), 1), (f"New class “{typed}”", typed))
+        self.matches.clear()
+        for text, name in rows:
+            item = QListWidgetItem(text, self.matches)
+            item.setData(Qt.ItemDataRole.UserRole, name)
+        self.matches.setCurrentRow(0)
+        self.ok_button.setEnabled(bool(rows))
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, lambda paths: then(paths[0]))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def choose_files(parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]) -> None:
+    dialog = _file_dialog(parent, title, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setNameFilters([kinds, "All files (*)"])
+    dialog.open()
+
+
+def choose_new_path(parent: QWidget, title: str, suggestion: Path, then: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, lambda paths: then(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDirectory(str(next(folder for folder in suggestion.absolute().parents if folder.is_dir())))
+    dialog.selectFile(suggestion.name)
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    return dialog

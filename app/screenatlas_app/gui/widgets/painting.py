@@ -1,0 +1,69 @@
+"""Painting that the grid, the lists and the large view share."""
+
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
+
+from screenatlas_app.gui.theme import COLOURS
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def fitted(size: QSizeF, room: QRectF) -> QRectF:
+    result = QRectF(room.topLeft(), size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    result.moveCenter(room.center())
+    return QRectF(result.toRect())
+
+
+def fill(painter: QPainter, box: QRect | QRectF, colour: str, radius: float = 7) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(COLOURS[colour])
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def outline(painter: QPainter, box: QRectF, colour: str, radius: float = 7, width: float = 1) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(COLOURS[colour], width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(-width / 2, -width / 2, width / 2, width / 2), radius, radius)
+
+
+def text(
+    painter: QPainter,
+    box: QRect,
+    words: str,
+    colour: str = "text",
+    align: Qt.AlignmentFlag = LEFT,
+    *,
+    bold: bool = False,
+) -> None:
+    font = painter.font()
+    font.setWeight(QFont.Weight.Medium if bold else QFont.Weight.Normal)
+    painter.setFont(font)
+    painter.setPen(COLOURS[colour])
+    painter.drawText(box, align, painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, box.width()))
+
+
+def message(painter: QPainter, box: QRect, words: str) -> None:
+    """What an empty view says."""
+    margin = max(16, (box.width() - 380) // 2)
+    painter.setPen(COLOURS["muted"])
+    painter.drawText(box.adjusted(margin, 0, -margin, 0), CENTRE | Qt.TextFlag.TextWordWrap, words)
+
+
+def picture(painter: QPainter, pixmap: QPixmap, box: QRectF, radius: float = 6) -> None:
+    """A painter's own scaling skips pixels, which garbles small text, so the picture is scaled properly, once."""
+    size = (box.size() * painter.device().devicePixelRatioF()).toSize()
+    key, scaled = f"{pixmap.cacheKey()}-{size.width()}", QPixmap()
+    if not QPixmapCache.find(key, scaled):
+        scaled = pixmap.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+        QPixmapCache.insert(key, scaled)
+    corners = QPainterPath()
+    corners.addRoundedRect(box, radius, radius)
+    painter.save()
+    painter.setClipPath(corners, Qt.ClipOperation.IntersectClip)
+    painter.drawPixmap(box, scaled, QRectF(scaled.rect()))
+    painter.restore()
+    outline(painter, box, "line", radius)

@@ -1,0 +1,43 @@
+"""What the window needs of a workspace."""
+
+from collections.abc import Set
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.snapshot import PARTS
+
+
+class Workspace(QSplitter):
+    """Panes side by side. One that is out of sight notes what has changed, and catches up when it is shown."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self.document = document
+        self.menu: list[QAction | None] = []
+        """The commands for its menu. None is a separator."""
+        self._stale = {"app", *PARTS}
+        document.changed.connect(self._note)
+
+    def show_snapshot(self, parts: Set[str]) -> None:
+        """Shows `document.snapshot`, of which these parts are new. `app` means that another app is on show."""
+        raise NotImplementedError
+
+    def arrange(self, *panes: tuple[QWidget, int]) -> None:
+        """Each pane with its width, or 0 for the one that takes the rest."""
+        for index, (pane, width) in enumerate(panes):
+            self.addWidget(pane)
+            self.setStretchFactor(index, int(not width))
+        self.setSizes([width or 600 for _, width in panes])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._note(set())
+
+    def _note(self, parts: Set[str]) -> None:
+        self._stale |= parts
+        if self.isVisible() and self._stale:
+            stale, self._stale = self._stale, set()
+            self.show_snapshot(stale)

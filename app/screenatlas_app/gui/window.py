@@ -1,0 +1,176 @@
+"""The main window: the start page or one project, with the menus and the status bar."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from screenatlas.base.files import RESOURCES, user_folder
+from screenatlas.project.project import Project
+from screenatlas.sources.folders import PROJECT_FILE, FolderLayout
+from screenatlas.sources.images import ENDINGS
+from screenatlas_app.gui import preferences, theme
+from screenatlas_app.gui.background import Background
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.project_view import ProjectView
+from screenatlas_app.gui.start.import_dialog import ImportDialog
+from screenatlas_app.gui.start.page import StartPage
+from screenatlas_app.gui.widgets import dialogs
+from screenatlas_app.gui.widgets.notices import Banner, JobStatus
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, column, frame, row
+
+SAMPLE_NOTE = "The sample is synthetic: three drawn mock apps. Try Suggest groups."
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.view: ProjectView | None = None
+        self.banner, self.status = Banner(), ElidedLabel(style="muted")
+        self._opener = Background(self)
+        self._jobs: list[JobStatus] = []
+        new = action(self, "New project…", self._new_project, "Ctrl+N", "plus")
+        open_ = action(self, "Open project…", self._choose_project, "Ctrl+O", "folder-open-outline")
+        sample = action(self, "Open the sample", self.open_sample, icon="cellphone-screenshot")
+        self._import = action(self, "Import a folder…", self._choose_folder, "Ctrl+I", "tray-arrow-down")
+        files = action(self, "Import files…", self._choose_files, "Ctrl+Shift+I")
+        self._file_commands = [new, open_, sample, None, self._import, files]
+        self._close = action(self, "Close project", self.close_project, "Ctrl+W")
+        self._quit = action(self, "Quit", self.close, "Ctrl+Q")
+        self._menus = [self.menuBar().addMenu(title) for title in ("&File", "&Edit", "", "&View")]
+        self._appearances = QActionGroup(self)
+        for name in theme.APPEARANCES:
+            choice = self._appearances.addAction(action(self, f"{name} colours", partial(theme.set_appearance, name)))
+            choice.setCheckable(True)
+            choice.setChecked(name == theme.appearance())
+        self.start = StartPage(sample, self._import, new, open_)
+        self.start.chosen.connect(self.open_project)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start)
+        self.setCentralWidget(frame("canvas", layout := column(self.banner, self._pages, spacing=0)))
+        layout.setStretch(1, 1)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addWidget(frame("", row(self.status, margins=(12, 0))), 1)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 820)))
+        self._show_page()
+
+    def open_project(
+        self, folder: Path, *, create: bool = False, then: Callable[[Document], object] = lambda _: None
+    ) -> None:
+        def show(project: Project) -> None:
+            self.close_project()
+            preferences.remember_project(project.folder)
+            document = Document(project, self)
+            document.said.connect(self.status.setText)
+            document.failed.connect(self.banner.tell)
+            document.analysis.warned.connect(self.banner.tell)
+            document.analysis.paused.connect(self._analysis_paused)
+            self._jobs = [JobStatus(worker) for worker in (document.files, document.models, document.queries)]
+            for job in self._jobs:
+                self.statusBar().addPermanentWidget(job)
+            self.view = ProjectView(document, self._import)
+            self.view.switched.connect(self._build_menus)
+            self._pages.addWidget(self.view)
+            self._show_page()
+            then(document)
+
+        author = str(preferences.settings().value("author", ""))
+        self._opener.run(lambda: Project(folder, author, create=create), show, self.banner.tell)
+
+    def open_sample(self) -> None:
+        def fill(document: Document) -> None:
+            document.import_paths([RESOURCES / "sample"], FolderLayout(app_per_folder=True), summary=SAMPLE_NOTE)
+
+        self.open_project(user_folder("data") / "Sample (synthetic)", create=True, then=fill)
+
+    def close_project(self) -> None:
+        if view := self.view:
+            self.view = None
+            view.document.close()
+            self._pages.removeWidget(view)
+            for part in (*self._jobs, view, view.document):
+                part.deleteLater()
+            self.status.clear()
+            self._show_page()
+        self.banner.dismiss()
+
+    def take(self, paths: list[Path]) -> None:
+        """Opens a dropped project, and imports anything else, into a new project if none is open."""
+        if paths[0].name == PROJECT_FILE or (paths[0] / PROJECT_FILE).is_file():
+            self.open_project(paths[0])
+            return
+
+        def start(layout: FolderLayout) -> None:
+            if self.view:
+                self.view.document.import_paths(paths, layout)
+            else:
+                folder = preferences.new_project_folder(layout.app or paths[0].name)
+                self.open_project(folder, create=True, then=lambda document: document.import_paths(paths, layout))
+
+        app = self.view.document.snapshot.app if self.view else None
+        ImportDialog(self, paths, app.name if app else None, start)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.take([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.view:
+            self.view.document.reload()  # The user may be back from the command line.
+        super().changeEvent(event)
+
+    def closeEvent(self, _event: QCloseEvent) -> None:
+        self._opener.close(finish=True)
+        self.close_project()
+
+    def _new_project(self) -> None:
+        suggestion = preferences.new_project_folder("My project")
+        dialogs.choose_new_path(self, "New project", suggestion, partial(self.open_project, create=True))
+
+    def _choose_project(self) -> None:
+        dialogs.choose_folder(self, "Open a project’s folder", self.open_project)
+
+    def _choose_folder(self) -> None:
+        dialogs.choose_folder(self, "Import a folder of screenshots", lambda folder: self.take([folder]))
+
+    def _choose_files(self) -> None:
+        patterns = " ".join(f"*{ending} *{ending.upper()}" for ending in sorted(ENDINGS))
+        dialogs.choose_files(self, "Import screenshots", f"Screenshots ({patterns} *.jsonl)", self.take)
+
+    def _analysis_paused(self, error: str) -> None:
+        if error and self.view:
+            self.banner.tell(error, self.view.document.analysis.resume)
+        else:
+            self.status.setText("Reading has stopped. Suggest groups, or a preview, carries on from there.")
+
+    def _show_page(self) -> None:
+        self._pages.setCurrentWidget(self.view or self.start)
+        self.setWindowTitle(f"{self.view.document.project.folder.name} – ScreenAtlas" if self.view else "ScreenAtlas")
+        self.statusBar().setVisible(self.view is not None)
+        self._build_menus()
+
+    def _build_menus(self) -> None:
+        """An action in a menu keeps its keys, so only the workspace on show has its own there."""
+        view = self.view
+        contents: list[Sequence[QAction | None]] = [
+            [*self._file_commands, None, *(view.exports if view else ()), None, self._close, self._quit],
+            [view.undo, view.redo, None, view.author] if view else [],
+            view.workspaces[view.name].menu if view else [],
+            [*(view.tabs.actions() if view else ()), None, *self._appearances.actions()],
+        ]
+        self._close.setEnabled(view is not None)
+        self._menus[2].setTitle(view.name if view else "")
+        for menu, commands in zip(self._menus, contents, strict=True):
+            menu.clear()
+            menu.menuAction().setVisible(bool(commands))
+            for command in commands:
+                if command:
+                    menu.addAction(command)
+                else:
+                    menu.addSeparator()

@@ -1,0 +1,139 @@
+"""Running tasks in another process, which can be cancelled and can die without taking the window along."""
+
+import multiprocessing
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from screenatlas.base.progress import ProgressText
+from screenatlas_app.worker.loop import CANCEL, serve
+
+
+@dataclass(eq=False)
+class Job:
+    task: str
+    """`module.function` in `screenatlas_app.worker`."""
+    arguments: tuple[Any, ...]
+    on_done: Callable[[Any], None]
+    on_stopped: Callable[[str | None], None]
+    """Gets the error, or None if the job was cancelled."""
+    title: str = ""
+    """A job with a title is shown in the status bar."""
+    cancelled: bool = False
+    wording: ProgressText = field(default_factory=ProgressText)
+
+
+class Worker(QObject):
+    """One process, started on first use, that runs jobs in turn."""
+
+    progressed = Signal(str, int, int)
+    ended = Signal()
+    _received = Signal(object, str, object)
+
+    def __init__(self, parent: QObject, patience_ms: int = 2000) -> None:
+        super().__init__(parent)
+        self.current: Job | None = None
+        self.process: BaseProcess | None = None
+        self._connection: Connection | None = None
+        self._reader: threading.Thread | None = None
+        self._queue: deque[Job] = deque()
+        self._closed = False
+        self._received.connect(self._handle)
+        # A job that is stuck in a library never sees its cancel, so its process is ended.
+        self._deadline = QTimer(self, singleShot=True, interval=patience_ms)
+        self._deadline.timeout.connect(self._kill)
+
+    def submit(self, job: Job) -> Job:
+        self._queue.append(job)
+        self._start_next()
+        return job
+
+    def cancel(self) -> None:
+        """Stops the running job at the user's wish."""
+        if self.current and not self.current.cancelled:
+            self.current.cancelled = True
+            self.interrupt()
+            self._deadline.start()
+
+    def interrupt(self) -> None:
+        """Stops the running job at its next progress report, however long that takes."""
+        self._send(CANCEL)
+
+    def holds(self, job: Job | None) -> bool:
+        return job is not None and (job is self.current or job in self._queue)
+
+    def drop(self, job: Job | None) -> None:
+        """Forgets a job whose answer is no longer wanted, if it has not begun."""
+        if job and job in self._queue:
+            self._queue.remove(job)
+
+    def close(self) -> None:
+        """Ending a worker loses nothing: its files and transactions are written whole or not at all."""
+        self._closed = True
+        self._deadline.stop()
+        self._kill()
+        if self._reader:
+            self._reader.join()
+
+    def _start_next(self) -> None:
+        if self.current or not self._queue or self._closed:
+            return
+        job = self.current = self._queue.popleft()
+        if self.process is None:
+            context = multiprocessing.get_context("spawn")
+            self._connection, theirs = context.Pipe()
+            self.process = context.Process(target=serve, args=(theirs,), daemon=True)
+            self.process.start()
+            theirs.close()
+            self._reader = threading.Thread(target=self._read, args=(self.process, self._connection), daemon=True)
+            self._reader.start()
+        self._send((job.task, job.arguments))
+        if job.title:
+            self.progressed.emit(f"{job.title}…", 0, 0)
+
+    def _send(self, message: Any) -> None:
+        with suppress(OSError):  # If the worker has died, the reader is about to say so.
+            if self._connection:
+                self._connection.send(message)
+
+    def _read(self, process: BaseProcess, connection: Connection) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                self._received.emit(process, *connection.recv())
+        process.join()
+        self._received.emit(process, "died", None)
+
+    def _kill(self) -> None:
+        if self.process:
+            self.process.kill()
+
+    def _handle(self, process: BaseProcess, kind: str, value: Any) -> None:
+        if self._closed or process is not self.process:
+            return
+        if kind == "died":
+            self.process = self._connection = None
+        job = self.current
+        if job is None:
+            return
+        if kind == "progress":
+            if job.title:
+                self.progressed.emit(f"{job.title} · {job.wording(*value)}", *value[1:])
+            return
+        self.current = None
+        self._deadline.stop()
+        self.ended.emit()
+        self._start_next()
+        if kind == "done":
+            job.on_done(value)
+        elif kind == "failed":
+            job.on_stopped(value)
+        else:
+            died = "The background work stopped unexpectedly, perhaps for lack of memory. Your labels are safe."
+            job.on_stopped(None if job.cancelled or kind == "cancelled" else died)

@@ -1,0 +1,50 @@
+"""A worker's life: take a task, report progress, send the result, until the window goes away."""
+
+import os
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from typing import Any
+
+from screenatlas.base.errors import CancelledError, ScreenAtlasError, describe
+
+CANCEL = "cancel"
+
+
+def serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The window decides when its workers end.
+    if sys.platform != "win32":
+        os.nice(5)  # The models use every core, and the window must still get its turn.
+    with suppress(EOFError, ConnectionError):
+        while True:
+            if (request := connection.recv()) != CANCEL:  # A cancel may come just after its task has ended.
+                connection.send(_run(connection, *request))
+
+
+def _run(connection: Connection, task: str, arguments: tuple[Any, ...]) -> tuple[str, Any]:
+    last_stage, last_time = "", 0.0
+
+    def progress(stage: str, done: int, total: int) -> None:
+        nonlocal last_stage, last_time
+        if connection.poll() and connection.recv() == CANCEL:
+            raise CancelledError
+        if stage != last_stage or time.monotonic() - last_time > 0.1:
+            last_stage, last_time = stage, time.monotonic()
+            connection.send(("progress", (stage, done, total)))
+
+    try:
+        module, _, name = task.rpartition(".")
+        return "done", getattr(import_module(f"screenatlas_app.worker.{module}"), name)(progress, *arguments)
+    except CancelledError:
+        return "cancelled", None
+    except ScreenAtlasError as error:
+        return "failed", str(error)
+    except OSError as error:
+        return "failed", f"{error.filename or 'A file'}: {describe(error)}"
+    except Exception as error:
+        traceback.print_exc()
+        return "failed", f"Something unexpected went wrong ({error!r}). Your labels are safe."

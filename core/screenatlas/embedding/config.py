@@ -1,0 +1,93 @@
+"""A model's shape, how it is trained, and its `config.json`. Reading these needs no torch."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from screenatlas.base.errors import describe, file_error
+from screenatlas.base.files import RESOURCES, read_text
+from screenatlas.parsing.parser import ParserSettings
+
+FORMAT = 1
+SHIPPED = RESOURCES / "model"
+CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
+
+
+@dataclass(frozen=True)
+class Architecture:
+    width: int = 128
+    layers: int = 2
+    heads: int = 4
+    expansion: int = 2
+    dropout: float = 0.1
+    vision_features: int = 384
+    text_features: int = 384
+    sketches: bool = True
+    """Weight the pooling, and add the element sketches of `sketch.py`. Without them this is the paper's model."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int = 400
+    learning_rate: float = 2e-4
+    salience_learning_rate: float = 1e-2
+    weight_decay: float = 1e-2
+    temperature: float = 0.1
+    classes_per_step: int = 12
+    singleton_weight: float = 0.3
+    augment: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Preset:
+    architecture: Architecture = Architecture()
+    recipe: Recipe = Recipe()
+    threshold: float | None = None
+    """For grouping, as found on held-out apps. Without one, it is fitted to the labels after training."""
+    from_shipped: bool = False
+
+
+PRESETS = {
+    "compact": Preset(threshold=0.6),
+    "fine-tune": Preset(recipe=Recipe(steps=200, salience_learning_rate=2e-3), from_shipped=True),
+}
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    architecture: Architecture
+    parser: ParserSettings
+    threshold: float
+    """Screenshots whose mean cosine is at least this are grouped as one page."""
+    training: dict[str, Any] = field(default_factory=dict)
+    """How the model was made, for people to read."""
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT} | asdict(self), indent=2, ensure_ascii=False) + "\n"
+
+    @classmethod
+    def read(cls, folder: Path) -> "ModelConfig":
+        file = folder / CONFIG_FILE
+        if not file.is_file():
+            raise file_error(folder, f"not a ScreenAtlas model: a model is a folder with {CONFIG_FILE} in it")
+        try:
+            data = json.loads(read_text(file))
+            if data["format"] > FORMAT:
+                raise file_error(file, "made by a newer version of ScreenAtlas; update ScreenAtlas to use it")
+            architecture, parser = Architecture(**data["architecture"]), ParserSettings(**data["parser"])
+            return cls(architecture, parser, float(data["threshold"]), data.get("training", {}))
+        except (ValueError, KeyError, TypeError) as error:
+            raise file_error(file, f"not the settings of a ScreenAtlas model ({describe(error)})") from error
+
+
+def model_key(folder: Path) -> str:
+    """Names a model's weights and shape, for caches of its vectors."""
+    architecture = ModelConfig.read(folder).architecture
+    try:
+        weights = (folder / WEIGHTS_FILE).read_bytes()
+    except OSError as error:
+        raise file_error(folder / WEIGHTS_FILE, error) from error
+    return hashlib.sha256(repr(architecture).encode() + weights).hexdigest()[:16]

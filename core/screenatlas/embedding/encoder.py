@@ -1,0 +1,99 @@
+"""The network (Screen-SBERT, sections 5.2 and 5.3): element tokens, a transformer, and mean pooling."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize, scaled_dot_product_attention
+
+from screenatlas.base.elements import FUNCTIONAL_TYPES, Floats
+from screenatlas.embedding.batch import Batch
+from screenatlas.embedding.config import Architecture
+from screenatlas.embedding.positions import AbsolutePositions, RelativeBias
+from screenatlas.embedding.sketch import Sketches
+from screenatlas.embedding.tokens import ROLES, TRAITS, Tokens
+
+
+class Layer(nn.Module):
+    """Written out because the fast path of torch's own layer gives NaN with an additive bias."""
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        width, inner = shape.width, shape.width * shape.expansion
+        self.heads = shape.heads
+        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.combine = nn.Sequential(nn.Linear(width, width), nn.Dropout(shape.dropout))
+        self.think = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, inner), nn.GELU(), nn.Linear(inner, width), nn.Dropout(shape.dropout)
+        )
+
+    def forward(self, tokens: Tensor, bias: Tensor) -> Tensor:
+        query, key, value = self.attend(tokens).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        attended = scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        tokens = tokens + self.combine(attended.transpose(1, 2).flatten(2))
+        result: Tensor = tokens + self.think(tokens)
+        return result
+
+
+class Encoder(nn.Module):
+    vision_mean: Tensor
+    language_mean: Tensor
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.shape = shape
+        self.register_buffer("vision_mean", torch.zeros(shape.vision_features))
+        self.register_buffer("language_mean", torch.zeros(shape.text_features))
+        self.vision = nn.Linear(shape.vision_features, shape.width)
+        self.language = nn.Linear(shape.text_features, shape.width)
+        self.types = nn.Embedding(len(FUNCTIONAL_TYPES), shape.width)
+        self.roles = nn.Embedding(len(ROLES), shape.width)
+        self.traits = nn.Linear(TRAITS, shape.width)
+        self.absolute = AbsolutePositions(shape.width)
+        self.relative = RelativeBias(shape.heads)
+        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        self.norm = nn.LayerNorm(shape.width)
+        self.sketches = Sketches(shape.text_features, shape.vision_features) if shape.sketches else None
+        # The inputs have unit length, so this lets no modality drown the others at the start.
+        for module, deviation in ((self.vision, 1.0), (self.language, 1.0), (self.types, 0.3), (self.roles, 0.3)):
+            nn.init.normal_(module.weight, std=deviation)
+
+    @property
+    def device(self) -> torch.device:
+        return self.vision_mean.device
+
+    def centre_on(self, screens: Sequence[Tokens]) -> None:
+        """All interface features point much the same way; taking that out leaves what differs."""
+        for mean, name in ((self.vision_mean, "vision"), (self.language_mean, "language")):
+            rows = np.concatenate([getattr(screen, name) for screen in screens])
+            mean.copy_(torch.from_numpy(rows.sum(axis=0) / max(rows.any(axis=1).sum(), 1)))
+
+    def forward(self, batch: Batch) -> Tensor:
+        batch = replace(
+            batch,
+            vision=_centred(batch.vision, self.vision_mean),
+            language=_centred(batch.language, self.language_mean),
+        )
+        tokens = self.types(batch.types) + self.language(batch.language) + self.vision(batch.vision)  # Equation 3.
+        tokens = tokens + self.absolute(batch.geometry)
+        if self.sketches:
+            tokens = tokens + self.roles(batch.roles) + self.traits(batch.traits)
+        bias = self.relative(batch.centres).masked_fill(~batch.present[:, None, None], -1e4)
+        for layer in self.layers:
+            tokens = layer(tokens, bias)
+        tokens = self.norm(tokens)
+        pooled = self.sketches(batch, tokens) if self.sketches else (tokens * batch.present[..., None]).sum(dim=1)
+        return normalize(pooled.float(), dim=-1)
+
+    def embed(self, screens: Sequence[Tokens]) -> Floats:
+        self.eval()
+        with torch.inference_mode():
+            parts = [self(Batch.of(screens[n : n + 16], self.device)).cpu() for n in range(0, len(screens), 16)]
+        return np.asarray(torch.cat(parts).numpy()) if parts else np.zeros((0, 0), np.float32)
+
+
+def _centred(features: Tensor, mean: Tensor) -> Tensor:
+    """An element with no text keeps its zero vector."""
+    return normalize(features - mean, dim=-1) * features.any(dim=-1, keepdim=True)

@@ -1,0 +1,52 @@
+"""Retrieval figures (Screen-SBERT, section 7.1)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from screenatlas.base.elements import Floats
+from screenatlas.base.errors import ScreenAtlasError
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each figure is a mean over classes. A class of one is a candidate, but never a query."""
+
+    precision: float
+    recall: float
+    macro_f1: float
+    top1: float
+    top2: float
+    top3: float
+    map_at_r: float
+    classes: int
+    queries: int
+
+
+def evaluate(apps: Iterable[tuple[Sequence[str], Floats]]) -> Scores:
+    """Leave-one-out search inside each app, given its screenshots' classes and unit vectors."""
+    results = defaultdict(list)
+    retrieved: Counter[tuple[int, str]] = Counter()
+    for app, (names, vectors) in enumerate(apps):
+        classes, sizes = np.array(names), Counter(names)
+        for row, name in enumerate(names):
+            if (peers := sizes[name] - 1) == 0:
+                continue
+            order = np.argsort(-(vectors @ vectors[row]), kind="stable")
+            ranking = classes[order[order != row]]
+            right = ranking == name
+            average_precision = (right[:peers].cumsum() / np.arange(1, peers + 1))[right[:peers]].sum() / peers
+            results[app, name].append([right[:1].any(), right[:2].any(), right[:3].any(), average_precision])
+            retrieved[app, str(ranking[0])] += 1
+    if not results:
+        raise ScreenAtlasError("Evaluating needs at least one class with two labelled screenshots.")
+    table = []
+    for key, rows in results.items():
+        top1, top2, top3, map_at_r = np.mean(rows, axis=0)
+        hits = top1 * len(rows)
+        f1 = 2 * hits / (len(rows) + retrieved[key])
+        table.append([hits / max(retrieved[key], 1), top1, f1, top1, top2, top3, map_at_r])
+    precision, recall, f1, top1, top2, top3, map_at_r = np.mean(table, axis=0).round(4).tolist()
+    return Scores(precision, recall, f1, top1, top2, top3, map_at_r, len(results), sum(map(len, results.values())))

@@ -1,0 +1,20 @@
+"""The contrastive losses of Screen-SBERT, section 6. Both take unit vectors and a class number for each."""
+
+import torch
+from torch import Tensor
+
+
+def info_nce(vectors: Tensor, classes: Tensor, temperature: float) -> Tensor:
+    """Equation 5, as a mean over every anchor and positive in the batch."""
+    logits = vectors @ vectors.T / temperature
+    same = classes[:, None] == classes[None]
+    positives = same & ~torch.eye(len(classes), dtype=torch.bool, device=same.device)
+    negatives = logits.masked_fill(same, -1e4).logsumexp(dim=1, keepdim=True)
+    return ((torch.logaddexp(logits, negatives) - logits) * positives).sum() / positives.sum().clamp(min=1)
+
+
+def negative_only(vectors: Tensor, classes: Tensor, alone: Tensor) -> Tensor:
+    """Equation 6, for the anchors marked `alone`, whose class has no second screenshot."""
+    pairs = alone[:, None] & (classes[:, None] != classes[None])
+    cosines = (vectors @ vectors.T).clamp(max=1 - 1e-4)
+    return -(torch.log1p(-cosines) * pairs).sum() / pairs.sum().clamp(min=1)

@@ -1,0 +1,113 @@
+"""Parsing and embedding through the cache. A model is loaded only when the cache has no answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from screenatlas.base.elements import Floats, ParsedScreen
+from screenatlas.base.errors import ScreenAtlasError, UnreadablePictureError
+from screenatlas.base.files import user_folder
+from screenatlas.base.progress import Progress, silent, track
+from screenatlas.embedding.config import SHIPPED, ModelConfig, model_key
+from screenatlas.engine.cache import Cache
+from screenatlas.parsing.parser import Parser, ParserSettings
+from screenatlas.project.project import Project
+from screenatlas.project.records import Screenshot
+from screenatlas.sources.images import digest, read_image
+
+if TYPE_CHECKING:
+    from screenatlas.embedding.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Source:
+    """A screenshot's id, and where to get its pixels if they are needed."""
+
+    id: str
+    path: Path
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Source":
+        return cls(digest(read_image(path)), path)
+
+    @classmethod
+    def of(cls, project: Project, screenshot: Screenshot) -> "Source":
+        return cls(screenshot.id, project.folder / screenshot.file)
+
+    def picture(self) -> Image.Image:
+        return read_image(self.path)
+
+
+@dataclass
+class Analysed:
+    """Row i of `vectors` is the source at `rows[i]`. The others could not be read, and `problems` says why."""
+
+    rows: list[int] = field(default_factory=list)
+    vectors: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    problems: list[str] = field(default_factory=list)
+
+
+# A worker runs many jobs, and loading the models takes longer than most of them.
+_shared_parser: Callable[[ParserSettings], Parser] = lru_cache(maxsize=1)(Parser)
+
+
+class Analyser:
+    def __init__(self, project: Project | None = None, model: Path | None = None) -> None:
+        """Without a project, the cache is the user's own."""
+        self.model = model or SHIPPED
+        self.config = ModelConfig.read(self.model)
+        self.parser = _shared_parser(self.config.parser)
+        self.cache = Cache(project.cache if project else user_folder("cache"), self.parser.key, model_key(self.model))
+
+    @cached_property
+    def encoder(self) -> "Encoder":
+        from screenatlas.embedding.model import load_encoder
+
+        return load_encoder(self.model)
+
+    def parsed(self, source: Source, progress: Progress = silent) -> ParsedScreen:
+        if screen := self.cache.parsed(source.id):
+            return screen
+        picture = source.picture()
+        self.parser.fetch_models(progress)
+        self.cache.put_parsed(source.id, self.parser.parse(picture))
+        # Reading it back makes a first run give exactly what later runs will.
+        if screen := self.cache.parsed(source.id):
+            return screen
+        raise ScreenAtlasError(f"{source.path}: the cache entry that was just written cannot be read")
+
+    def vector(self, source: Source, progress: Progress = silent) -> Floats:
+        vector = self.cache.vector(source.id)
+        if vector is None:
+            screen = self.parsed(source, progress)
+            from screenatlas.embedding.model import embed_parsed
+
+            vector = embed_parsed(self.encoder, [screen])[0]
+            self.cache.put_vector(source.id, vector)
+        return vector
+
+    def analyse(self, sources: Sequence[Source], progress: Progress = silent) -> Analysed:
+        vectors = [self.cache.vector(source.id) for source in sources]
+        result = Analysed()
+        missing = [row for row, vector in enumerate(vectors) if vector is None]
+        for row in track(missing, "Reading screenshots", progress):
+            try:
+                vectors[row] = self.vector(sources[row], progress)
+            except UnreadablePictureError as error:
+                result.problems.append(str(error))
+        result.rows = [row for row, vector in enumerate(vectors) if vector is not None]
+        if result.rows:
+            result.vectors = np.array([vectors[row] for row in result.rows])
+        return result
+
+    def analyse_project(
+        self, project: Project, screenshots: Sequence[Screenshot], progress: Progress = silent
+    ) -> tuple[list[Screenshot], Analysed]:
+        """The screenshots that could be read, in the order of their vectors."""
+        analysed = self.analyse(list(map(partial(Source.of, project), screenshots)), progress)
+        return [screenshots[row] for row in analysed.rows], analysed

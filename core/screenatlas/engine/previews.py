@@ -1,0 +1,61 @@
+"""Predicting next screens from a project's recordings."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from screenatlas.base.actions import Action
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.progress import Progress, silent, track
+from screenatlas.engine.analyser import Analyser, Source
+from screenatlas.prediction.cues import Memory
+from screenatlas.prediction.recall import Recall
+from screenatlas.prediction.results import Prediction, Predictor, Recording, Screen
+from screenatlas.project.project import Project
+from screenatlas.sources.recordings import Query
+
+
+class Previewer:
+    """Answers from the project as it was when each app was first asked about."""
+
+    def __init__(self, project: Project, analyser: Analyser, progress: Progress = silent) -> None:
+        self._project, self._analyser, self._progress = project, analyser, progress
+        self._predictors: dict[str | None, Predictor] = {}
+        self.problems: list[str] = []
+
+    def screen(self, source: Source, name: str) -> Screen:
+        parsed, vector = self._analyser.parsed(source, self._progress), self._analyser.vector(source)
+        return Screen(source.id, name, parsed, vector, source.picture)
+
+    def memory(self, app_id: str | None) -> Memory:
+        with self._project.reading() as catalog:
+            transitions = catalog.transitions(app_id)
+            # A picture that two apps share is stored under the first.
+            recorded = {id_ for step in transitions for id_ in (step.before_id, step.after_id)}
+            shots = [shot for shot in catalog.screenshots() if app_id in (None, shot.app_id) or shot.id in recorded]
+        shots, analysed = self._analyser.analyse_project(self._project, shots, self._progress)
+        self.problems += analysed.problems
+        screens = {shot.id: self.screen(Source.of(self._project, shot), shot.name) for shot in shots}
+        recordings = [
+            Recording(screens[step.before_id], screens[step.after_id], step.action)
+            for step in transitions
+            if step.before_id in screens and step.after_id in screens
+        ]
+        return Memory(recordings, list(screens.values()), self._analyser.config.threshold)
+
+    def predict(self, source: Source, action: Action, app_id: str | None) -> Prediction:
+        if app_id not in self._predictors:
+            self._predictors[app_id] = Recall(self.memory(app_id))
+        return self._predictors[app_id].predict(self.screen(source, source.path.name), action)
+
+    def predict_batch(self, file: Path, queries: Sequence[Query]) -> Iterator[tuple[Query, Prediction]]:
+        """A query that names a missing app or picture goes to `problems`, and the rest are still answered."""
+        ready = []
+        for query in track(queries, "Opening", self._progress):
+            try:
+                with self._project.reading() as catalog:
+                    app_id = None if query.app is None else catalog.app_named(query.app).id
+                ready.append((query, Source.of_file(query.before), app_id))
+            except ScreenAtlasError as error:
+                self.problems.append(f"{file}, line {query.line}: {error}")
+        for query, source, app_id in track(ready, "Predicting", self._progress):
+            yield query, self.predict(source, query.action, app_id)

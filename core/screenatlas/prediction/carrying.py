@@ -1,0 +1,116 @@
+"""Adapting a recorded next screen to the question: its text, and the page behind a popup."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from screenatlas.base.elements import Element, PixelBox, to_pixels
+from screenatlas.parsing.shapes import components, share_inside
+from screenatlas.prediction.cues import Touch
+from screenatlas.prediction.results import Recording, Screen
+
+
+def new_texts(asked: Touch, recorded: Touch, elements: Sequence[Element]) -> dict[int, str]:
+    """New text for those elements that show what was typed, or what was tapped, in the recording."""
+    if asked.action.type == "type":
+        return _typed(recorded, asked.action.text, elements)
+    swaps = _counterparts(asked, recorded)
+    texts = {}
+    for index, element in enumerate(elements):
+        for old, new in swaps:
+            if element.in_front and (text := _swapped(element.text, old, new)):
+                texts[index] = text
+                break
+    return texts
+
+
+def _typed(recorded: Touch, text: str, elements: Sequence[Element]) -> dict[int, str]:
+    """The field is the line most like the recorded typing. Search results may hold it too, and they stay."""
+    old = recorded.action.text
+    earlier = {(each.text, round(each.centre[1], 2)) for each in recorded.screen.parsed.elements}
+    likeness = {
+        index: SequenceMatcher(None, old.casefold(), each.text.casefold()).ratio()
+        + 0.5 * (old.casefold() in each.text.casefold())
+        for index, each in enumerate(elements)
+        if each.text and each.in_front and (each.text, round(each.centre[1], 2)) not in earlier
+    }
+    field = max(likeness, key=likeness.__getitem__, default=None)
+    if field is None or likeness[field] < 0.5 or old == text:
+        return {}
+    before, found, after = elements[field].text.partition(old)
+    return {field: before + text + after if found and len(before + after) > 1 else text}
+
+
+def _counterparts(asked: Touch, recorded: Touch) -> list[tuple[str, str]]:
+    """Texts in the same place that differ: in the tapped row first, then anywhere on the screen."""
+    old, new = ([each for each in t.screen.parsed.elements if each.text and each.in_front] for t in (recorded, asked))
+    pairs = []
+    if asked.label is not None and recorded.label is not None and not asked.on_icon:
+        pairs.append((recorded.text, asked.text))
+        middle = recorded.screen.parsed.elements[recorded.label].centre[1]
+        shift = asked.screen.parsed.elements[asked.label].centre[1] - middle
+        pairs += _aligned([each for each in old if abs(each.centre[1] - middle) < 0.04], new, shift)
+    else:
+        pairs += _aligned(old, new, 0.0)
+    return [(was, now) for was, now in pairs if was != now and len(was) > 2]
+
+
+def _aligned(old: Sequence[Element], new: Sequence[Element], shift: float) -> list[tuple[str, str]]:
+    return [
+        (a.text, b.text)
+        for a in old
+        for b in new
+        if abs(a.centre[1] + shift - b.centre[1]) < 0.008
+        and min(abs(a.box[0] - b.box[0]), abs(a.box[2] - b.box[2]), abs(a.centre[0] - b.centre[0])) < 0.012
+    ]
+
+
+def _swapped(text: str, old: str, new: str) -> str | None:
+    if text.casefold() == old.casefold():
+        return new.upper() if text.isupper() and not old.isupper() else new
+    swapped, count = re.subn(rf"(?<![A-Za-z0-9]){re.escape(old)}(?![A-Za-z0-9])", lambda _: new, text)
+    return swapped if count and len(old) > 3 else None
+
+
+def transplant(screen: Screen, recording: Recording) -> tuple[Image.Image, list[Element], int] | None:
+    """Where a recording changed only part of its screen, makes that change to this screen.
+
+    Returns the picture, its elements, and how many of those, at the start, came from the recording.
+    """
+    pictures = screen.picture(), recording.before.picture(), recording.after.picture()
+    size = pictures[0].size
+    if any(picture.size != size for picture in pictures) or size[0] * size[1] > 10**7:
+        return None
+    current, before, after = (np.asarray(picture, np.float32) for picture in pictures)
+    dimming = min(float(np.percentile((after[::8, ::8] + 4) / (before[::8, ::8] + 4), 35)), 1.0)
+    dimming = 1.0 if dimming > 0.9 else dimming
+    changed = (np.abs(after - dimming * before).max(axis=2) > 9).astype(np.uint8)
+    changed[: round(0.06 * min(size))] = 0  # The clock.
+    joined = cv2.dilate(cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((2, 2))), np.ones((25, 25), np.uint8))
+    regions = components(np.asarray(joined, np.uint8))
+    popup = [to_pixels(each.box, *size) for each in recording.after.parsed.elements if each.layer == "popup"]
+    if popup:
+        regions = _around(popup, regions)
+    if sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in regions) > (0.8 if popup else 0.5) * size[0] * size[1]:
+        return None
+    result = dimming * current
+    for x0, y0, x1, y1 in regions:
+        result[y0:y1, x0:x1] = after[y0:y1, x0:x1]
+
+    def covered(element: Element) -> bool:
+        return any(share_inside(to_pixels(element.box, *size), region) > 0.5 for region in regions)
+
+    taken = [each for each in recording.after.parsed.elements if covered(each)]
+    kept = [replace(each, layer="behind") if popup else each for each in screen.parsed.elements if not covered(each)]
+    return Image.fromarray(result.round().astype(np.uint8)), taken + kept, len(taken)
+
+
+def _around(popup: list[PixelBox], regions: list[PixelBox]) -> list[PixelBox]:
+    """One region for all of a popup, whose white may not differ from the page's."""
+    x0, y0, x1, y1 = zip(*popup, *(r for r in regions if any(share_inside(box, r) > 0 for box in popup)), strict=True)
+    return [(min(x0), min(y0), max(x1), max(y1))]

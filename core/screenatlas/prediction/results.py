@@ -1,0 +1,98 @@
+"""What a predictor is given and what it returns."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from PIL import Image
+
+from screenatlas.base.actions import Action
+from screenatlas.base.elements import Floats, ParsedScreen
+from screenatlas.base.files import replacing, write_png
+from screenatlas.prediction.symbolic import Symbol
+
+Basis = Literal["recorded", "reversed", "title"]
+"""A recording of the action; a recording of the way here, taken backwards; or a page titled as the tapped text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    id: str
+    name: str
+    parsed: ParsedScreen
+    vector: Floats
+    picture: Callable[[], Image.Image]
+
+
+@dataclass(frozen=True)
+class Recording:
+    before: Screen
+    after: Screen
+    action: Action
+
+
+@dataclass(frozen=True)
+class Evidence:
+    basis: Basis
+    before: str | None
+    after: str
+    before_id: str | None
+    after_id: str
+    action: Action | None
+    page_similarity: float | None
+    supporting: int
+    """How many recordings lead to the predicted page."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    screen: Image.Image
+    str_picture: Image.Image
+    symbols: tuple[Symbol, ...]
+    confidence: float
+    """The estimated chance that this is the right page."""
+    evidence: Evidence
+    carried: tuple[tuple[str, str], ...]
+    """Each text of the recording that was replaced, and what replaced it."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    predictor: str
+    action: Action
+    explanation: str
+    outcome: Outcome | None
+    """None when there is no evidence. The input is never returned in its place."""
+
+    def to_json(self) -> dict[str, Any]:
+        outcome = self.outcome
+        evidence = None
+        if outcome:
+            recorded = outcome.evidence.action
+            evidence = vars(outcome.evidence) | {"action": recorded and recorded.to_json()}
+        return {
+            "status": "predicted" if outcome else "no_evidence",
+            "predictor": self.predictor,
+            "action": self.action.to_json(),
+            "explanation": self.explanation,
+            "confidence": round(outcome.confidence, 3) if outcome else 0.0,
+            "evidence": evidence,
+            "carried": [{"from": old, "to": new} for old, new in outcome.carried] if outcome else [],
+            "symbols": [symbol.to_json() for symbol in outcome.symbols] if outcome else [],
+        }
+
+    def save(self, folder: Path) -> None:
+        if self.outcome:
+            write_png(folder / "screen.png", self.outcome.screen)
+            write_png(folder / "str.png", self.outcome.str_picture)
+        else:  # Pictures from an earlier run must not pass for this one's.
+            (folder / "screen.png").unlink(missing_ok=True)
+            (folder / "str.png").unlink(missing_ok=True)
+        with replacing(folder / "prediction.json") as file:
+            file.write(json.dumps(self.to_json(), indent=2).encode())
+
+
+class Predictor(Protocol):
+    def predict(self, screen: Screen, action: Action) -> Prediction: ...

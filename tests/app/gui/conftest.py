@@ -1,0 +1,27 @@
+import multiprocessing
+
+import pytest
+
+from driver import Driver
+from screenatlas_app.gui.start_up import prepare
+from screenatlas_app.gui.window import MainWindow
+
+
+@pytest.fixture
+def user(qapp, qtbot):
+    if qapp.applicationName() != "ScreenAtlas":
+        prepare(qapp)
+    window = MainWindow()
+    window.resize(1366, 768)
+    window.show()
+    yield Driver(qtbot, window)
+    window.close()
+    window.deleteLater()
+    assert multiprocessing.active_children() == []
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path):
+    """Workers find no models and no network."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "no models"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")

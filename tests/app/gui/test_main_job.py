@@ -1,0 +1,82 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from driver import LEFT, PATIENCE, PLAIN
+from support import counts
+
+pytestmark = pytest.mark.models
+
+
+def test_group_validate_and_preview_the_sample_by_clicking(user):
+    user.click("Open the sample")
+    user.wait(lambda: user.window.view and user.workspace.grid.tiles, PATIENCE)
+    group, app = user.workspace, user.snapshot.app
+    user.wait(lambda: user.document.pictures.thumbnail(group.grid.tiles[0].shot))
+    assert not user.document.analysis.is_ready(app.id), "thumbnails come before the models"
+
+    user.click("Suggest groups")
+    user.wait(lambda: user.snapshot.suggestions, PATIENCE)
+    user.document.models.cancel()
+    assert counts(user.document.project)["labelled"] == 0
+    user.click_row(group.grid, 0)
+    user.wait(lambda: group.inspector.view.elements and len(group.inspector.neighbours.tiles) == 6)
+    first = len(group.grid.tiles)
+    user.click("Accept")
+    assert counts(user.document.project)["labelled"] == first > 2
+    user.click("Accept all")
+    assert user.snapshot.members[None] == []
+    assert 6 <= len(user.snapshot.classes) <= 10
+
+    user.click("Validate")
+    validate = user.workspace
+    user.click_row(validate.classes, [entry.count for entry in validate.classes.entries].index(f"0/{first}"))
+    for key in "d" + "a" * (first - 1):
+        user.press(key)
+    assert float(validate.figures.rate.text().rstrip("%")) == pytest.approx(100 - 100 / first, abs=0.1)
+
+    user.click("Preview")
+    preview = user.workspace
+    user.click_row(preview.grid, [tile.shot.name for tile in preview.grid.tiles].index("01.webp"))
+    user.wait(lambda: preview.current.pixmap)
+    user.qtbot.mouseClick(preview.current, LEFT, PLAIN, preview.current.to_widget(0.5, 0.594).toPoint())
+    user.wait(lambda: preview.prediction and preview.current_str.pixmap, PATIENCE)
+    assert "Berry porridge" in [symbol.text for symbol in preview.prediction.outcome.symbols]
+    assert preview.next.pixmap.size() == preview.next_str.pixmap.size() == preview.current.pixmap.size()
+    assert "sure" in preview.headline.text()
+    assert not user.window.banner.isVisible()
+
+
+def test_swiping_typing_and_going_back(user, recipes):
+    user.open(recipes)
+    user.click("Preview")
+    preview = user.workspace
+    user.click_row(preview.grid, [tile.shot.name for tile in preview.grid.tiles].index("19.webp"))
+    user.qtbot.keyClicks(preview.typed, "baked beans")
+    user.qtbot.keyClick(preview.typed, Qt.Key.Key_Return)
+    user.wait(lambda: preview.prediction, PATIENCE)
+    assert "baked beans" in [symbol.text for symbol in preview.prediction.outcome.symbols]
+    user.click("Go back")
+    user.wait(lambda: preview.prediction)
+    assert preview.prediction.outcome.evidence.action.type == "back"
+    middle = preview.current.rect().center()
+    user.qtbot.mousePress(preview.current, LEFT, PLAIN, middle)
+    user.qtbot.mouseRelease(preview.current, LEFT, PLAIN, middle - QPoint(80, 0))
+    user.wait(lambda: preview.prediction)
+    assert preview.prediction.action.direction == "left"
+    assert (preview.headline.text(), preview.next.pixmap) == ("No prediction", None)
+
+
+def test_a_rejected_suggestion_stays_away(user, recipes):
+    user.open(recipes)
+    group = user.workspace
+    user.choose(group.classes, "Search")
+    user.click_row(group.grid, 0)
+    user.click("Take out")
+    search = group.classes.current().id
+    user.click("Suggest groups")
+    user.wait(lambda: user.snapshot.suggestions, PATIENCE)
+    assert [each.class_id for each in user.snapshot.suggestions] == [search]
+    user.press("r")
+    user.click("Suggest groups")
+    user.wait(lambda: user.snapshot.suggestions)
+    assert [each.class_id for each in user.snapshot.suggestions] == [None]

@@ -1,0 +1,101 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+import screenatlas
+from screenatlas.base.elements import Element, ParsedScreen, unit
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.embedding.config import Architecture, ModelConfig, Recipe
+from screenatlas.embedding.evaluation import evaluate
+from screenatlas.embedding.losses import info_nce, negative_only
+from screenatlas.embedding.model import load_encoder, save_model
+from screenatlas.embedding.positions import BUCKETS, bucket
+from screenatlas.embedding.tokens import tokenize
+from screenatlas.embedding.training import Trainer, fresh_encoder
+from screenatlas.parsing.parser import ParserSettings
+from support import RECIPES
+
+TINY = Architecture(width=32, layers=1, vision_features=16, text_features=16)
+
+
+def screen(page, variant, rows=5):
+    """A title that tells the page, over rows of content that mislead."""
+    fixed, varying = np.random.default_rng(page), np.random.default_rng([page, variant])
+    features = unit(np.vstack([fixed.normal(size=(1, 16)), varying.normal(size=(rows, 16))]))
+    elements = [Element((0.1, 0.05 + 0.1 * n, 0.5, 0.08 + 0.1 * n), "text") for n in range(rows + 1)]
+    return ParsedScreen(720, 1280, tuple(elements), features, features, unit(np.ones(16)))
+
+
+def pages(numbers):
+    return [[tokenize(screen(page, variant)) for variant in range(4)] for page in numbers]
+
+
+def test_the_losses_are_equations_5_and_6():
+    vectors, classes = torch.tensor([[1.0, 0], [0.6, 0.8], [0, 1]]), torch.tensor([0, 0, 1])
+    anchors = [-math.log(math.exp(6) / (math.exp(6) + math.exp(negative))) for negative in (0, 8)]
+    assert info_nce(vectors, classes, 0.1).item() == pytest.approx(np.mean(anchors), rel=1e-5)
+    alone = torch.tensor([False, False, True])
+    assert negative_only(vectors, classes, alone).item() == pytest.approx(-(math.log(1) + math.log(0.2)) / 2, rel=1e-5)
+
+
+def test_relative_positions_use_every_bucket_in_order():
+    buckets = bucket(torch.linspace(-1, 1, 4001))
+    assert buckets.unique_consecutive().tolist() == list(range(2 * BUCKETS - 1))
+
+
+@pytest.mark.parametrize("sketches", [True, False])
+def test_a_vector_does_not_depend_on_its_batch(sketches):
+    short, long = tokenize(screen(1, 1, rows=0)), tokenize(screen(2, 1, rows=8))
+    encoder = fresh_encoder(replace(TINY, sketches=sketches), [[[short], [long]]], 0)
+    np.testing.assert_allclose(encoder.embed([short, long])[0], encoder.embed([short])[0], atol=1e-5)
+
+
+def test_only_the_front_layer_of_the_first_screenful_becomes_tokens():
+    parsed = screen(1, 1)
+    dimmed = replace(parsed, elements=(replace(parsed.elements[0], layer="behind"), *parsed.elements[1:]))
+    assert [len(tokenize(each)) for each in (parsed, dimmed, replace(parsed, height=7200))] == [7, 6, 3]
+
+
+def test_training_helps_on_classes_that_it_never_saw():
+    dataset, held_out = [pages(range(12))], pages(range(20, 30))
+    encoder = fresh_encoder(TINY, dataset, 0)
+
+    def score():
+        vectors = encoder.embed([each for page in held_out for each in page])
+        return evaluate([([str(n // 4) for n in range(40)], vectors)]).macro_f1
+
+    before, trainer = score(), Trainer(encoder, dataset, Recipe(steps=60))
+    for _ in range(60):
+        trainer.step()
+    assert before < 0.6 < 0.85 < score()
+
+
+def test_a_saved_model_gives_the_same_vectors_and_a_damaged_one_is_named(tmp_path):
+    dataset = [pages(range(2))]
+    encoder = fresh_encoder(TINY, dataset, 0)
+    save_model(tmp_path, encoder, ModelConfig(TINY, ParserSettings(), 0.6))
+    np.testing.assert_allclose(load_encoder(tmp_path).embed(dataset[0][0]), encoder.embed(dataset[0][0]), atol=2e-3)
+    (tmp_path / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(ScreenAtlasError, match=r"model\.safetensors: cannot load"):
+        load_encoder(tmp_path)
+
+
+def test_retrieval_figures_by_hand():
+    angles = np.radians([0, 10, 50, 90, 55])
+    scores = evaluate([(["a", "a", "b", "b", "single"], np.stack([np.cos(angles), np.sin(angles)], axis=1))])
+    assert (scores.macro_f1, scores.top1, scores.top2, scores.classes, scores.queries) == (0.5, 0.5, 0.75, 2, 4)
+
+
+@pytest.mark.models
+def test_the_public_api_needs_no_project():
+    assert screenatlas.__all__ == ["ScreenAtlasError", "ScreenSBERT"]
+    model = screenatlas.ScreenSBERT.load()
+    first, second = sorted((RECIPES / "Recipe details").iterdir())[:2]
+    vectors = model.encode([str(first), second, Image.new("RGBA", (720, 1440)), RECIPES / "Search/20.webp"])
+    similarity = model.similarity(model.encode(first), vectors)
+    assert similarity[0] == pytest.approx(1, abs=1e-4)
+    assert similarity[1] > 0.6 > max(similarity[2:])

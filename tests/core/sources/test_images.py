@@ -1,0 +1,84 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms
+
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.sources.images import digest, read_image
+from support import picture
+
+
+def saved(tmp_path, name, image, **options):
+    image.save(tmp_path / name, **options)
+    return read_image(tmp_path / name)
+
+
+def difference(a, b):
+    return np.abs(np.asarray(a, int) - np.asarray(b, int)).mean()
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.BMP", "截图 é.TIFF", "a.webp"])
+def test_lossless_formats_are_one_screenshot(tmp_path, name):
+    assert digest(saved(tmp_path, name, picture(1), lossless=True)) == digest(picture(1))
+
+
+@pytest.mark.parametrize("name", ["a.JPG", "a.heic"])
+def test_lossy_formats_look_the_same(tmp_path, name):
+    original = picture(1, (192, 256))
+    assert difference(saved(tmp_path, name, original, quality=95), original) < 4
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tiff", "a.webp", "a.heic"])
+def test_exif_rotation_is_applied_once(tmp_path, name):
+    upright, exif = picture(1, (192, 256)), Image.Exif()
+    exif[0x0112] = 6
+    result = saved(tmp_path, name, upright.transpose(Image.Transpose.ROTATE_90), exif=exif.tobytes())
+    assert result.size == upright.size
+    assert difference(result, upright) < 6
+
+
+def test_sixteen_bit_grey_is_scaled_not_clipped(tmp_path):
+    grey = np.array([[0, 100 * 257, 65535]], np.uint16)
+    assert np.asarray(saved(tmp_path, "a.png", Image.fromarray(grey)))[0, :, 0].tolist() == [0, 100, 255]
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
+def test_transparency_is_laid_on_white(tmp_path, mode):
+    image = Image.new("RGBA", (2, 1), (0, 0, 0, 0))
+    image.putpixel((1, 0), (0, 0, 0, 255))
+    assert np.asarray(saved(tmp_path, "a.png", image.convert(mode))).tolist() == [[[255] * 3, [0] * 3]]
+
+
+def test_palette_and_cmyk(tmp_path):
+    assert difference(saved(tmp_path, "a.png", picture(1).quantize(16)), picture(1)) == 0
+    assert difference(saved(tmp_path, "a.tif", picture(1).convert("CMYK")), picture(1)) < 1
+
+
+def test_a_colour_profile_is_converted_to_srgb(tmp_path):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"____").replace(b"bXYZ", b"rXYZ").replace(b"____", b"bXYZ")
+    red = Image.new("RGB", (2, 2), (255, 0, 0))
+    assert saved(tmp_path, "a.png", red, icc_profile=swapped).getpixel((0, 0)) == pytest.approx((0, 0, 255), abs=2)
+    assert saved(tmp_path, "b.png", red, icc_profile=b"nonsense").getpixel((0, 0)) == (255, 0, 0)
+
+
+def test_a_very_tall_capture_is_ordinary(tmp_path):
+    assert saved(tmp_path, "a.png", Image.new("L", (790, 36861)), compress_level=1).size == (790, 36861)
+
+
+def test_bad_files_are_named_with_their_cause(tmp_path):
+    picture(1, (300, 300)).save(tmp_path / "whole.png")
+    data = (tmp_path / "whole.png").read_bytes()
+    header = b"IHDR" + struct.pack(">II", 30000, 30000) + data[24:29]
+    files = {
+        "the file is empty": b"",
+        "not a PNG": b"<html>",
+        "damaged": data[: len(data) // 2],
+        "million pixels": data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:],
+    }
+    for cause, content in files.items():
+        (tmp_path / "bad.png").write_bytes(content)
+        with pytest.raises(ScreenAtlasError, match=rf"bad\.png: .*{cause}"):
+            read_image(tmp_path / "bad.png")

@@ -1,0 +1,74 @@
+import krippendorff
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from statsmodels.stats.inter_rater import fleiss_kappa
+
+from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.votes import Vote
+from screenatlas.validation.agreement import measure
+from screenatlas.validation.vote_table import read_votes
+
+CLEAN = "validator,app,screenshot,vote\nv1,Shop,a.png,1\nv2,Shop,a.png,0\n"
+
+
+def simulated(table):
+    return [Vote(f"v{v}", "app", f"s{s}", bool(x)) for (v, s), x in np.ndenumerate(table) if not np.isnan(x)]
+
+
+@given(st.integers(0, 1000))
+def test_figures_match_independent_libraries(seed):
+    random = np.random.default_rng(seed)
+    table = (random.random((4, 30)) < random.random(30)).astype(float)
+    tallies = np.stack([table.sum(axis=0), 4 - table.sum(axis=0)], axis=1)
+    assert measure(simulated(table)).fleiss_kappa == pytest.approx(fleiss_kappa(tallies))
+    table[random.random(table.shape) < 0.3] = np.nan
+    result = measure(simulated(table))
+    assert result.alpha == pytest.approx(krippendorff.alpha(table, level_of_measurement="nominal"))
+    assert result.agreement == pytest.approx(np.nanmean(table))
+
+
+def test_ac1_stays_high_where_kappa_collapses():
+    result = measure(simulated(np.array([[1] * 118 + [1] * 5 + [0] * 2, [1] * 118 + [0] * 5 + [1] * 2], float)))
+    chance = 2 * (243 / 250) * (7 / 250)
+    assert result.gwet_ac1 == pytest.approx((118 / 125 - chance) / (1 - chance))
+    assert result.fleiss_kappa < 0
+    assert "low even among good validators" in result.note
+
+
+def test_an_undefined_figure_is_none_with_its_reason():
+    unanimous, alone = measure(simulated(np.ones((2, 3)))), measure(simulated(np.ones((1, 3))))
+    assert (unanimous.alpha, unanimous.fleiss_kappa, unanimous.gwet_ac1) == (None, None, 1)
+    assert "all the same" in unanimous.undefined["alpha"]
+    assert "two validators" in alone.undefined["gwet_ac1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffValidator;App;Screenshot;Vote\r\nv1;Shop;a.png;Yes\r\n;;;\r\n\r\nv2;shop;a.png;NO\r\n",
+        'Round 1\n\nvote\tscreenshot\tnote\tapp\tvalidator\nagree\ta.png\t"x\ty"\tShop\tv1\n0\ta.png\t\tShop\tv2',
+        CLEAN + "V1, Shop , a.png, agree\nv3,Shop,a.png,\n",
+    ],
+)
+def test_a_spreadsheet_gives_the_same_votes_as_a_clean_file(tmp_path, text):
+    (tmp_path / "votes.csv").write_bytes(text.encode())
+    assert read_votes(tmp_path / "votes.csv") == [Vote("v1", "Shop", "a.png", True), Vote("v2", "Shop", "a.png", False)]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ((CLEAN + "v3,Shop,a.png,maybe").encode(), "row 4: cannot read the vote 'maybe'"),
+        ((CLEAN + "v1,Shop,a.png,0").encode(), "row 4: contradicts the vote of v1 in row 2"),
+        ((CLEAN + ",Shop,a.png,0").encode(), "row 4: the validator is missing"),
+        ((CLEAN + "v3,Shop,a.p").encode(), "row 4: the row ends"),
+        (b"who,what\n1,2", "no header row"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_row(tmp_path, data, cause):
+    (tmp_path / "votes.csv").write_bytes(data)
+    with pytest.raises(ScreenAtlasError, match=rf"votes\.csv.*{cause}"):
+        read_votes(tmp_path / "votes.csv")
