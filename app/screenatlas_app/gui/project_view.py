@@ -1,6 +1,5 @@
 """An open project: the bar along the top, and the workspaces below it."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,19 +8,12 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from screenatlas_app.gui.document import Document
-from screenatlas_app.gui.group.workspace import GroupWorkspace
 from screenatlas_app.gui.preferences import settings
-from screenatlas_app.gui.preview.workspace import PreviewWorkspace
-from screenatlas_app.gui.validate.workspace import ValidateWorkspace
 from screenatlas_app.gui.widgets.dialogs import NameDialog, choose_new_path
 from screenatlas_app.gui.widgets.parts import action, button, column, frame, label, row
 from screenatlas_app.gui.widgets.workspace import Workspace
+from screenatlas_app.gui.workspaces import WORKSPACES
 
-WORKSPACES: dict[str, tuple[str, Callable[[Document], Workspace]]] = {
-    "Group": ("folder-multiple-outline", GroupWorkspace),
-    "Validate": ("check-decagram-outline", ValidateWorkspace),
-    "Preview": ("gesture-tap", PreviewWorkspace),
-}
 EXPORTS = {
     "folders": ("Export screenshots in class folders…", "by class"),
     "csv": ("Export labels as CSV…", "labels.csv"),

@@ -31,7 +31,8 @@ class Previewer:
             transitions = catalog.transitions(app_id)
             # A picture that two apps share is stored under the first.
             recorded = {id_ for step in transitions for id_ in (step.before_id, step.after_id)}
-            shots = [shot for shot in catalog.screenshots() if app_id in (None, shot.app_id) or shot.id in recorded]
+            usable = [shot for shot in catalog.screenshots() if not shot.aside]
+        shots = [shot for shot in usable if app_id in (None, shot.app_id) or shot.id in recorded]
         shots, analysed = self._analyser.analyse_project(self._project, shots, self._progress)
         self.problems += analysed.problems
         screens = {shot.id: self.screen(Source.of(self._project, shot), shot.name) for shot in shots}

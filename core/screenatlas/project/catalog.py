@@ -18,10 +18,10 @@ class Catalog:
     """One consistent view of a project. A method given no app answers for all of them."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
 
     def apps(self) -> list[App]:
-        rows = self._connection.execute(select(schema.apps))
+        rows = self.connection.execute(select(schema.apps))
         return sorted((App(*row) for row in rows), key=lambda app: natural_order(app.name))
 
     def app_named(self, name: str) -> App:
@@ -36,14 +36,15 @@ class Catalog:
         shot, label = schema.screenshots.c, schema.labels.c
         query = (
             select(shot.id, shot.app_id, shot.name, shot.file, shot.width, shot.height, label.class_id, label.author)
+            .add_columns(shot.aside, shot.flagged, shot.note)
             .outerjoin_from(schema.screenshots, schema.labels)
             .where(_of_app(schema.screenshots, app_id))
             .order_by(shot.position)
         )
-        return [Screenshot(*row) for row in self._connection.execute(query)]
+        return [Screenshot(*row) for row in self.connection.execute(query)]
 
     def ids_by_file_hash(self) -> dict[str, str]:
-        rows = self._connection.execute(select(schema.screenshots.c.file_hash, schema.screenshots.c.id))
+        rows = self.connection.execute(select(schema.screenshots.c.file_hash, schema.screenshots.c.id))
         return {row.file_hash: row.id for row in rows}
 
     def classes(self, app_id: str | None = None) -> list[PageClass]:
@@ -63,7 +64,7 @@ class Catalog:
     def suggestions(self, app_id: str | None = None) -> list[Suggestion]:
         query = select(schema.suggestions).join(schema.screenshots).where(_of_app(schema.screenshots, app_id))
         groups = defaultdict(list)
-        for row in self._connection.execute(query.order_by(schema.suggestions.c.position)):
+        for row in self.connection.execute(query.order_by(schema.suggestions.c.position)):
             groups[row.group_id, row.name, row.class_id].append(row)
         return [
             Suggestion(name, tuple(row.screenshot_id for row in rows), tuple(row.score for row in rows), class_id, id_)
@@ -85,10 +86,14 @@ class Catalog:
             .where(label.class_id == vote.class_id, _of_app(schema.screenshots, app_id))
             .order_by(vote.validator, schema.screenshots.c.position)
         )
-        return [Vote(*row) for row in self._connection.execute(query)]
+        return [Vote(*row) for row in self.connection.execute(query)]
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        value = self.connection.scalar(select(schema.settings.c.value).where(schema.settings.c.name == name))
+        return default if value is None else value
 
     def count(self, table: Table) -> int:
-        return self._connection.execute(select(func.count()).select_from(table)).scalar_one()
+        return self.connection.execute(select(func.count()).select_from(table)).scalar_one()
 
     def counts(self) -> dict[str, int]:
         tables = {
@@ -104,11 +109,11 @@ class Catalog:
         """The id and title of what undo, or redo, would apply to."""
         column = schema.operations.c
         query = select(column.id, column.title).where(column.state == ("undone" if redo else "done"))
-        row = self._connection.execute(query.order_by(column.id if redo else column.id.desc()).limit(1)).first()
+        row = self.connection.execute(query.order_by(column.id if redo else column.id.desc()).limit(1)).first()
         return (row.id, row.title) if row else None
 
     def _rows(self, table: Table, app_id: str | None) -> list[Any]:
-        return list(self._connection.execute(select(table).where(_of_app(table, app_id))))
+        return list(self.connection.execute(select(table).where(_of_app(table, app_id))))
 
 
 def _of_app(table: Table, app_id: str | None) -> ColumnElement[bool]:

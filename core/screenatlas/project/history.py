@@ -42,7 +42,7 @@ class Edit:
     def put(self, table: Table, **values: Any) -> None:
         """Adds a row, or changes the given columns of the row with this key."""
         before = self.find(table, **{column.name: values[column.name] for column in table.primary_key})
-        self._change(table, before, (before or {}) | values)
+        self._change(table, before, (before or _defaults(table)) | values)
 
     def remove(self, table: Table, **where: Any) -> None:
         for row in self.rows(table, **where):
@@ -79,6 +79,11 @@ def replay(connection: Connection, author: str, *, redo: bool) -> Change:
     state = {"state": "done", "undone_by": None} if redo else {"state": "undone", "undone_by": author}
     connection.execute(update(schema.operations).where(schema.operations.c.id == id_).values(state))
     return Change(f"{'Redid' if redo else 'Undid'}: {title}", frozenset(row.table_name for row in rows))
+
+
+def _defaults(table: Table) -> Row:
+    """Filled in here, not by SQLite, so that the history holds whole rows."""
+    return {column.name: column.type.python_type() for column in table.columns if column.server_default}
 
 
 def _apply(connection: Connection, table: Table, old: Row | None, new: Row | None) -> None:

@@ -24,6 +24,10 @@ class Screenshot:
     class_id: str | None
     author: str | None
     """Who labelled it."""
+    aside: str = ""
+    """Why it is set aside, if it is. It then takes no part in suggestions, training, studies or previews."""
+    flagged: bool = False
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,9 @@ class PageClass:
     id: str
     app_id: str
     name: str
+    colour: str = ""
+    description: str = ""
+    cover_id: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,10 @@ def _text(name: str) -> Column[str]:
     return Column(name, String, nullable=False)
 
 
+def _optional_text(name: str) -> Column[str]:
+    return Column(name, String, nullable=False, server_default="")
+
+
 def _whole(name: str) -> Column[int]:
     return Column(name, Integer, nullable=False)
 
@@ -37,6 +41,9 @@ screenshots = Table(
     _whole("width"),
     _whole("height"),
     _whole("position"),
+    _optional_text("aside"),
+    Column("flagged", Boolean, nullable=False, server_default="0"),
+    _optional_text("note"),
 )
 
 page_classes = Table(
@@ -45,6 +52,9 @@ page_classes = Table(
     _key(),
     _link("app_id", "apps"),
     _text("name"),
+    _optional_text("colour"),
+    _optional_text("description"),
+    _optional_text("cover_id"),
     UniqueConstraint("app_id", "name", name="class_name"),
 )
 
@@ -95,6 +105,19 @@ votes = Table(
     _link("screenshot_id", "screenshots", key=True),
     _link("class_id", "page_classes", key=True),
     Column("agree", Boolean, nullable=False),
+)
+
+settings = Table("settings", metadata, _key("name"), Column("value", JSON, nullable=False))
+
+# A study is frozen when it is made, so it is one document with no links to the labels, which go on changing.
+studies = Table("studies", metadata, _key(), _text("name"), Column("content", JSON, nullable=False))
+
+answers = Table(
+    "answers",
+    metadata,
+    _link("study_id", "studies", key=True),
+    _key("validator"),
+    Column("content", JSON, nullable=False),
 )
 
 operations = Table(

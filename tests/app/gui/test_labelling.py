@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 from driver import CONTROL, LEFT, PLAIN
 from screenatlas.project import labelling
 from screenatlas.project.project import Project
-from screenatlas_app.gui.project_view import WORKSPACES
+from screenatlas_app.gui.workspaces import WORKSPACES
 from support import class_id, counts, ids, labels, write_pictures
 
 pytestmark = pytest.mark.usefixtures("offline")

@@ -27,6 +27,31 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_operations_state"), "operations", ["state"], unique=False)
     op.create_table(
+        "settings",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
+        "studies",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "answers",
+        sa.Column("study_id", sa.String(), nullable=False),
+        sa.Column("validator", sa.String(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"],
+            ["studies.id"],
+        ),
+        sa.PrimaryKeyConstraint("study_id", "validator"),
+    )
+    op.create_index(op.f("ix_answers_study_id"), "answers", ["study_id"], unique=False)
+    op.create_table(
         "changes",
         sa.Column("operation_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -44,6 +69,9 @@ def upgrade() -> None:
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("app_id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("colour", sa.String(), server_default="", nullable=False),
+        sa.Column("description", sa.String(), server_default="", nullable=False),
+        sa.Column("cover_id", sa.String(), server_default="", nullable=False),
         sa.ForeignKeyConstraint(
             ["app_id"],
             ["apps.id"],
@@ -62,6 +90,9 @@ def upgrade() -> None:
         sa.Column("width", sa.Integer(), nullable=False),
         sa.Column("height", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("aside", sa.String(), server_default="", nullable=False),
+        sa.Column("flagged", sa.Boolean(), server_default="0", nullable=False),
+        sa.Column("note", sa.String(), server_default="", nullable=False),
         sa.ForeignKeyConstraint(
             ["app_id"],
             ["apps.id"],

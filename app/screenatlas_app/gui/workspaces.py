@@ -1,0 +1,15 @@
+"""The workspaces, in the order of their tabs, each with its icon."""
+
+from collections.abc import Callable
+
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.group.workspace import GroupWorkspace
+from screenatlas_app.gui.preview.workspace import PreviewWorkspace
+from screenatlas_app.gui.validate.workspace import ValidateWorkspace
+from screenatlas_app.gui.widgets.workspace import Workspace
+
+WORKSPACES: dict[str, tuple[str, Callable[[Document], Workspace]]] = {
+    "Group": ("folder-multiple-outline", GroupWorkspace),
+    "Validate": ("check-decagram-outline", ValidateWorkspace),
+    "Preview": ("gesture-tap", PreviewWorkspace),
+}
