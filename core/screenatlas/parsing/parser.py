@@ -18,7 +18,7 @@ from screenatlas.parsing.shapes import Detector, ShapeDetector, edges
 from screenatlas.parsing.text import RapidTextReader, TextLine, TextReader
 from screenatlas.parsing.vision import VisionEncoder, pool
 
-RULES = 1
+RULES = 2
 """Raise this when the rules here, in `layers` or in `functional_types` change: cached parses are then redone."""
 WORKING_SIDE = 720
 OVERLAP = 160  # Between the tiles of a scrolling capture, so that each line of text lies whole in one of them.

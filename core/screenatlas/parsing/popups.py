@@ -9,22 +9,22 @@ from screenatlas.base.elements import PixelBox, Pixels
 from screenatlas.parsing.shapes import components, edges, share_inside
 
 LIT, DIMMED = 0.86, 0.82  # Shares of the screen's brightest level. Material's lightest scrim leaves 0.68.
+MARGIN = 16  # Rows at the top and foot that may still belong to a system bar or the keyboard.
 
 
 def find_popup(pixels: Pixels, top: int, floor: int, words: list[PixelBox]) -> PixelBox | None:
     """Looks between the rows `top` and `floor`. A popup holds at least one of the words."""
     view = pixels[top:floor]
     words = [(x0, y0 - top, x1, y1 - top) for x0, y0, x1, y1 in words if top <= y0 and y1 <= floor]
-    red, green, blue = cv2.split(view)
-    light = np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+    grey = np.asarray(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), np.uint8)
     # A white menu on a white page has the faintest of outlines, and compression needs a laxer limit.
-    panels = _panels(edges(view), 6) + _panels(edges(np.dstack([green] * 3)), 3)
+    panels = _panels(edges(view), 6) + _panels(edges(np.dstack([grey] * 3)), 3)
     panels = [box for box in sorted(panels, key=_area) if _holds(box, words)]
-    grey = np.asarray(green, np.uint8)
-    dialog = _over_scrim(light, panels, words)
-    menu = _raised(grey, panels) or next((box for box in _above_shadows(grey) if _holds(box, words)), None)
-    if dialog and menu and not (_area(menu) < 0.6 * _area(dialog) and light[menu[1] + 8, menu[0] + 8] > 200):
-        menu = None  # Only a lit menu can be in front of a dialog.
+    dialog = _over_scrim(grey, panels, words)
+    menu = _raised(grey, panels) or next((box for box in _between_shadows(grey) if _holds(box, words)), None)
+    if dialog and menu:
+        in_front = np.median(grey[menu[1] : menu[3], menu[0] : menu[2]]) > 200 and _area(menu) < 0.6 * _area(dialog)
+        menu = menu if in_front else None
     box = menu or dialog or _in_corner(view, panels)
     return box and (box[0], box[1] + top, box[2], box[3] + top)
 
@@ -55,13 +55,15 @@ def _over_scrim(light: Pixels, panels: list[PixelBox], words: list[PixelBox]) ->
     peak = float(np.percentile(light[::2, ::2], 99.8))
     for x0, y0, x1, y1 in (*_lit_regions(light, peak, words), *panels):
         outside = np.ones(light.shape, bool)
-        outside[max(y0 - 4, 0) : y1 + 4, max(x0 - 4, 0) : x1 + 4] = False
+        outside[max(y0 - 6, 0) : y1 + 6, max(x0 - 6, 0) : x1 + 6] = False
+        outside[:MARGIN] = outside[-MARGIN:] = False
         # A full-width panel is only a sheet if it stands on the foot of the screen.
         if x1 - x0 > width - 8 and not (y1 > height - 40 and y0 > 160):
             continue
-        around = light[::2, ::2][outside[::2, ::2]]
-        if outside.mean() > 0.08 and _holds((x0, y0, x1, y1), words) and np.percentile(around, 99.9) < DIMMED * peak:
-            return x0, y0, x1, y1
+        if outside.mean() > 0.08 and _holds((x0, y0, x1, y1), words):
+            most, nearly_all = np.percentile(light[::2, ::2][outside[::2, ::2]], (97, 99.9))
+            if most < DIMMED * peak and nearly_all < (0.93 if most > 90 else DIMMED) * peak:
+                return x0, y0, x1, y1
     return None
 
 
@@ -73,12 +75,16 @@ def _lit_regions(light: Pixels, peak: float, words: list[PixelBox]) -> Iterator[
     x, y, width, height, area = stats[1 + stats[1:, 4].argmax()].tolist()
     if area > 0.025 * light.size and area > 0.55 * width * height:
         # A light panel, grown over what is lit above and below it, such as a coloured header with white text.
-        rows = np.flatnonzero(lit[:, x : x + width].sum(axis=1) > 3)
-        yield x, min(y, int(rows[0])), x + width, max(y + height, int(rows[-1]))
+        rows = [y, y + height, *(MARGIN + np.flatnonzero(lit[MARGIN:-MARGIN, x : x + width].sum(axis=1) > 3))]
+        grown = x, int(min(rows)), x + width, int(max(rows))
+        if x < 4 and width < 0.92 * light.shape[1]:
+            yield 0, 0, width, len(light)  # A drawer.
+        elif height > 0.3 * (grown[3] - grown[1]) and sum(share_inside(word, grown) > 0.9 for word in words) > 1:
+            yield grown
     # A black dialog on a black page has no outline: it is the bright text, with dim text above and below.
-    x, y, width, height = cv2.boundingRect(lit)
-    if any(word[3] < y for word in words) and any(word[1] > y + height for word in words):
-        yield 30, y - 20, light.shape[1] - 30, y + height + 20
+    x, y, width, height = cv2.boundingRect(np.asarray(light[MARGIN:-MARGIN] > 0.55 * peak, np.uint8))
+    if any(word[3] < y for word in words) and any(word[1] > y + height + MARGIN for word in words):
+        yield 30, y + MARGIN - 20, light.shape[1] - 30, y + MARGIN + height + 20
 
 
 def _raised(light: Pixels, panels: list[PixelBox]) -> PixelBox | None:
@@ -106,23 +112,26 @@ def _shadow(light: Pixels, box: PixelBox) -> float:
     return min(depths) if len(depths) >= 2 or (depths and y1 - y0 > 400 and x0 > 30) else 0.0
 
 
-def _above_shadows(grey: Pixels) -> Iterator[PixelBox]:
-    """Menus whose top edge cannot be seen: found from the shadow below them, and followed up along their sides."""
-    level = cv2.blur(grey, (9, 1)).astype(np.int16)
-    inside, near, middle, far = level[:-40], level[4:-36], level[20:-20], level[40:]
-    shadow = ((inside - near > 14) & (middle - near > 4) & (far - middle > 10) & (far - near < 90)).astype(np.uint8)
-    joined = cv2.morphologyEx(shadow, cv2.MORPH_OPEN, np.ones((1, 31), np.uint8))
-    joined = cv2.morphologyEx(joined, cv2.MORPH_CLOSE, np.ones((3, 61), np.uint8))
-    for x0, y0, x1, y1 in components(np.asarray(joined, np.uint8)):
-        if not 130 < x1 - x0 < 0.75 * grey.shape[1] or y1 - y0 > 12 or x0 < 14 or y0 < 70:
-            continue
-        left = grey[:y0, x0 - 14 : x0 + 14].astype(np.int16)
-        column = int((left[-50:, 3:] - left[-50:, :-3]).mean(axis=0).argmax())
-        outline = (left[:, column + 3] - left[:, column] > 3)[::-1]
-        breaks = np.flatnonzero(np.convolve(outline, np.ones(30), "valid") == 0)
-        height = int(breaks[0]) if len(breaks) else y0
-        if height > 70:
-            yield x0 - 8, max(y0 - height - 10, 0), x1 + 8, y1
+def _between_shadows(grey: Pixels) -> Iterator[PixelBox]:
+    """A menu that is as white as its page has no top edge to see, but it has a shadow down each side."""
+    width = grey.shape[1]
+    rights = [(width - x, y0, y1) for x, y0, y1 in _shaded_edges(np.ascontiguousarray(grey[:, ::-1]))]
+    for left, y0, y1 in _shaded_edges(grey):
+        facing = [x for x, top, bottom in rights if x > left + 130 and min(y1, bottom) - max(y0, top) > 60]
+        right = min(facing, default=width)
+        if right - left < 0.75 * width or abs(left + right - width) > 30:
+            yield left, max(y0 - 30, 0), right, y1 + 10
+
+
+def _shaded_edges(grey: Pixels) -> list[tuple[int, int, int]]:
+    """The column, top and bottom of each upright edge that has a wide shadow on its left. The longest come first."""
+    level = cv2.blur(grey, (1, 9)).astype(np.int16)
+    far, middle, near, inside = level[:, :-32], level[:, 17:-15], level[:, 27:-5], level[:, 32:]
+    shadow = (inside - near > 9) & (middle - near > 3) & (far - middle > 2) & (far - near < 45)
+    runs = cv2.morphologyEx(shadow.astype(np.uint8), cv2.MORPH_OPEN, np.ones((25, 1), np.uint8))
+    runs = cv2.morphologyEx(runs, cv2.MORPH_CLOSE, np.ones((121, 3), np.uint8))
+    found = [(x0 + 32, y0, y1) for x0, y0, x1, y1 in components(np.asarray(runs, np.uint8)) if x1 - x0 < 10]
+    return sorted((edge for edge in found if edge[2] - edge[1] > 90), key=lambda edge: edge[1] - edge[2])
 
 
 def _in_corner(view: Pixels, panels: list[PixelBox]) -> PixelBox | None:
