@@ -11,7 +11,8 @@ from screenatlas.base.progress import silent
 from screenatlas.embedding.config import PRESETS
 from screenatlas.embedding.encoder import Encoder
 from screenatlas.embedding.evaluation import evaluate
-from screenatlas.engine.training import embedded, fit, labelled, load_dataset
+from screenatlas.engine.judging import labelled
+from screenatlas.engine.training import embedded, fit, load_dataset
 from screenatlas.pages.grouping import best_threshold, grouping_quality
 from screenatlas.project.project import Project
 

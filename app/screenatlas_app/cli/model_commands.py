@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
+from functools import reduce
 from pathlib import Path
 from typing import Annotated
 
@@ -110,24 +111,30 @@ def search(
 def train(
     project: ProjectPath,
     out: Annotated[Path, typer.Option(help="A new folder for the model.")],
-    preset: Annotated[
-        str, typer.Option(help="compact (from nothing) or fine-tune (from the shipped model).")
-    ] = "compact",
+    preset: Annotated[str, typer.Option(help="compact, fine-tune (from the shipped model) or paper.")] = "compact",
     app: AppNames = None,
     steps: Annotated[int | None, typer.Option(min=1, help="Default: the preset's.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    ablate: Annotated[list[str] | None, typer.Option(help="Such as text=off. May be repeated.")] = None,
+    validate: Annotated[
+        bool, typer.Option("--validate", help="Hold out a fifth of the classes, and score them.")
+    ] = False,
 ) -> None:
-    """Train Screen-SBERT on the project's labels."""
-    from screenatlas.embedding.config import PRESETS
+    """Train Screen-SBERT on the project's labels. Run it again to resume a run that was stopped."""
+    from screenatlas.embedding.config import PRESETS, ablated
 
     if preset not in PRESETS:
         raise typer.BadParameter(f"must be one of {', '.join(PRESETS)}", param_hint="--preset")
-    store, chosen = open_project(project), PRESETS[preset]
+    try:
+        chosen = reduce(ablated, ablate or (), PRESETS[preset])
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--ablate") from error
+    store = open_project(project)
     from screenatlas.engine import training
 
-    recipe = replace(chosen.recipe, seed=seed, steps=steps or chosen.recipe.steps)
-    training.train(store, out, replace(chosen, recipe=recipe), app or (), Reporter())
-    print(f"Saved the model in {out}")
+    chosen = replace(chosen, recipe=replace(chosen.recipe, seed=seed))
+    run = training.train(store, out, chosen, app or (), Reporter(), validate=validate, steps=steps)
+    print(f"Saved the model in {out}" + (f"; held-out macro F1 {run.validation[-1][1]:.3f}" if validate else ""))
 
 
 @commands.command()
@@ -135,7 +142,7 @@ def evaluate(project: ProjectPath, model: ModelPath = None, app: AppNames = None
     """Score a model by how well it retrieves the project's classes."""
     store = open_project(project)
     from screenatlas.engine.analyser import Analyser
-    from screenatlas.engine.training import evaluate_project
+    from screenatlas.engine.judging import evaluate_project
 
     scores, problems = evaluate_project(store, Analyser(store, model), app or (), Reporter())
     show(asdict(scores), as_json, [f"{name:10} {value}" for name, value in asdict(scores).items()])

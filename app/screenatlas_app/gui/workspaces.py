@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.group.workspace import GroupWorkspace
+from screenatlas_app.gui.model.workspace import ModelWorkspace
 from screenatlas_app.gui.preview.workspace import PreviewWorkspace
 from screenatlas_app.gui.validate.workspace import ValidateWorkspace
 from screenatlas_app.gui.widgets.workspace import Workspace
@@ -12,4 +13,5 @@ WORKSPACES: dict[str, tuple[str, Callable[[Document], Workspace]]] = {
     "Group": ("folder-multiple-outline", GroupWorkspace),
     "Validate": ("check-decagram-outline", ValidateWorkspace),
     "Preview": ("gesture-tap", PreviewWorkspace),
+    "Model": ("school-outline", ModelWorkspace),
 }

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,11 +27,17 @@ class Architecture:
     text_features: int = 384
     sketches: bool = True
     """Weight the pooling, and add the element sketches of `sketch.py`. Without them this is the paper's model."""
+    # The ablations of sections 8.2 and 8.3.
+    vision: bool = True
+    text: bool = True
+    types: bool = True
+    absolute: str = "table"
+    relative: bool = True
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 400
+    steps: int = 300
     learning_rate: float = 2e-4
     salience_learning_rate: float = 1e-2
     weight_decay: float = 1e-2
@@ -38,11 +45,14 @@ class Recipe:
     classes_per_step: int = 12
     singleton_weight: float = 0.3
     augment: bool = True
+    epochs: int = 0
+    """Above 0, the paper's regime replaces `steps`: a steady rate, and each screenshot as the anchor once an epoch."""
     seed: int = 0
 
 
 @dataclass(frozen=True)
 class Preset:
+    name: str
     architecture: Architecture = Architecture()
     recipe: Recipe = Recipe()
     threshold: float | None = None
@@ -51,9 +61,34 @@ class Preset:
 
 
 PRESETS = {
-    "compact": Preset(threshold=0.6),
-    "fine-tune": Preset(recipe=Recipe(steps=200, salience_learning_rate=2e-3), from_shipped=True),
+    "compact": Preset("compact", threshold=0.58),
+    "fine-tune": Preset(
+        "fine-tune", recipe=Recipe(steps=200, salience_learning_rate=2e-3), threshold=0.58, from_shipped=True
+    ),
+    "paper": Preset(  # Its table 6.
+        "paper",
+        Architecture(width=768, layers=6, heads=8, expansion=4, dropout=0.3, sketches=False),
+        Recipe(learning_rate=2e-5, temperature=0.07, singleton_weight=1.0, augment=False, epochs=5),
+    ),
 }
+SWITCH = {"on": True, "off": False}
+ABLATIONS: dict[str, dict[str, Any]] = {
+    **dict.fromkeys(("sketches", "vision", "text", "types", "relative"), SWITCH),
+    "absolute": {name: name for name in ("table", "linear", "none")},
+    "singleton-loss": {"off": 0.0},
+}
+
+
+def ablated(preset: Preset, change: str) -> Preset:
+    """The preset with one part changed, such as `text=off`."""
+    name, _, value = change.partition("=")
+    if value not in ABLATIONS.get(name, {}):
+        raise ValueError("use " + ", ".join(f"{key}={'|'.join(values)}" for key, values in ABLATIONS.items()))
+    if name == "singleton-loss":
+        return replace(preset, recipe=replace(preset.recipe, singleton_weight=0.0))
+    if preset.from_shipped:
+        raise ValueError("fine-tuning keeps the shipped model's parts; use the compact or paper preset")
+    return replace(preset, architecture=replace(preset.architecture, **{name: ABLATIONS[name][value]}), threshold=None)
 
 
 @dataclass(frozen=True)
@@ -85,9 +120,13 @@ class ModelConfig:
 
 def model_key(folder: Path) -> str:
     """Names a model's weights and shape, for caches of its vectors."""
-    architecture = ModelConfig.read(folder).architecture
     try:
-        weights = (folder / WEIGHTS_FILE).read_bytes()
+        stat = (folder / WEIGHTS_FILE).stat()
+        return _hash(folder, ModelConfig.read(folder).architecture, stat.st_size, stat.st_mtime_ns)
     except OSError as error:
         raise file_error(folder / WEIGHTS_FILE, error) from error
-    return hashlib.sha256(repr(architecture).encode() + weights).hexdigest()[:16]
+
+
+@lru_cache(maxsize=8)
+def _hash(folder: Path, architecture: Architecture, _size: int, _modified: int) -> str:
+    return hashlib.sha256(repr(architecture).encode() + (folder / WEIGHTS_FILE).read_bytes()).hexdigest()[:16]

@@ -51,7 +51,7 @@ class Encoder(nn.Module):
         self.types = nn.Embedding(len(FUNCTIONAL_TYPES), shape.width)
         self.roles = nn.Embedding(len(ROLES), shape.width)
         self.traits = nn.Linear(TRAITS, shape.width)
-        self.absolute = AbsolutePositions(shape.width)
+        self.absolute = AbsolutePositions(shape.width) if shape.absolute == "table" else nn.Linear(6, shape.width)
         self.relative = RelativeBias(shape.heads)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
         self.norm = nn.LayerNorm(shape.width)
@@ -76,16 +76,23 @@ class Encoder(nn.Module):
             vision=_centred(batch.vision, self.vision_mean),
             language=_centred(batch.language, self.language_mean),
         )
+        batch = self._ablated(batch)
         tokens = self.types(batch.types) + self.language(batch.language) + self.vision(batch.vision)  # Equation 3.
-        tokens = tokens + self.absolute(batch.geometry)
+        if self.shape.absolute != "none":
+            tokens = tokens + self.absolute(batch.geometry)
         if self.sketches:
             tokens = tokens + self.roles(batch.roles) + self.traits(batch.traits)
-        bias = self.relative(batch.centres).masked_fill(~batch.present[:, None, None], -1e4)
+        bias = (self.relative(batch.centres) * self.shape.relative).masked_fill(~batch.present[:, None, None], -1e4)
         for layer in self.layers:
             tokens = layer(tokens, bias)
         tokens = self.norm(tokens)
         pooled = self.sketches(batch, tokens) if self.sketches else (tokens * batch.present[..., None]).sum(dim=1)
         return normalize(pooled.float(), dim=-1)
+
+    def _ablated(self, batch: Batch) -> Batch:
+        shape = self.shape
+        texts = {"language": batch.language * shape.text, "spelling": batch.spelling * shape.text}
+        return replace(batch, vision=batch.vision * shape.vision, types=batch.types * shape.types, **texts)
 
     def embed(self, screens: Sequence[Tokens]) -> Floats:
         self.eval()

@@ -1,38 +1,26 @@
 """Retrieval figures (Screen-SBERT, section 7.1)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
 from screenatlas.base.elements import Floats
 from screenatlas.base.errors import ScreenAtlasError
+from screenatlas.base.runs import Scores
 
 
-@dataclass(frozen=True)
-class Scores:
-    """Each figure is a mean over classes. A class of one is a candidate, but never a query."""
+def evaluate(apps: Iterable[tuple[Sequence[str], Floats]], only: Container[str] | None = None) -> Scores:
+    """Leave-one-out search inside each app, given its screenshots' classes and unit vectors.
 
-    precision: float
-    recall: float
-    macro_f1: float
-    top1: float
-    top2: float
-    top3: float
-    map_at_r: float
-    classes: int
-    queries: int
-
-
-def evaluate(apps: Iterable[tuple[Sequence[str], Floats]]) -> Scores:
-    """Leave-one-out search inside each app, given its screenshots' classes and unit vectors."""
+    With `only`, just those classes are queries.
+    """
     results = defaultdict(list)
     retrieved: Counter[tuple[int, str]] = Counter()
     for app, (names, vectors) in enumerate(apps):
         classes, sizes = np.array(names), Counter(names)
         for row, name in enumerate(names):
-            if (peers := sizes[name] - 1) == 0:
+            if (peers := sizes[name] - 1) == 0 or (only is not None and name not in only):
                 continue
             order = np.argsort(-(vectors @ vectors[row]), kind="stable")
             ranking = classes[order[order != row]]

@@ -4,11 +4,11 @@ import torch
 from torch import Tensor
 
 
-def info_nce(vectors: Tensor, classes: Tensor, temperature: float) -> Tensor:
-    """Equation 5, as a mean over every anchor and positive in the batch."""
+def info_nce(vectors: Tensor, classes: Tensor, anchors: Tensor, temperature: float) -> Tensor:
+    """Equation 5, as a mean over the marked anchors and their positives."""
     logits = vectors @ vectors.T / temperature
     same = classes[:, None] == classes[None]
-    positives = same & ~torch.eye(len(classes), dtype=torch.bool, device=same.device)
+    positives = anchors[:, None] & same & ~torch.eye(len(classes), dtype=torch.bool, device=same.device)
     negatives = logits.masked_fill(same, -1e4).logsumexp(dim=1, keepdim=True)
     return ((torch.logaddexp(logits, negatives) - logits) * positives).sum() / positives.sum().clamp(min=1)
 

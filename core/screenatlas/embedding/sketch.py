@@ -13,22 +13,27 @@ from screenatlas.base.elements import FUNCTIONAL_TYPES
 from screenatlas.embedding.batch import Batch
 from screenatlas.embedding.tokens import ROLES, SPELLING_FEATURES, TRAITS
 
-# Each part's share of the cosine: the transformer; spelling, meaning and looks in place; spelling anywhere.
-# They are fixed on held-out apps, because training would favour the transformer, which can memorise.
-SHARES = (0.32, 0.16, 0.16, 0.24, 0.12)
-SHARPNESS = (7.0, 10.0)  # Across and down: one over the distance at which two elements stop matching.
+# The transformer; spelling, meaning, looks and kind, each in place; and spelling anywhere. They count equally in the
+# cosine, which did best on held-out apps. Learned shares would favour the transformer, which can memorise.
+PARTS = 6
+SHARPNESS = (7.0, 10.0, 0.0)  # Across, down and in height: one over the difference at which a match fades.
+KIND_SHARPNESS = (20.0, 25.0, 60.0)  # A kind alone says little, so it has to be in just the same place.
+KIND_FEATURES = 384
 
 
 class Sketches(nn.Module):
     def __init__(self, text_features: int, vision_features: int) -> None:
         super().__init__()
         # Salience never sees what an element says or shows, so what it learns carries over to other apps.
-        last = nn.Linear(32, len(SHARES))
+        last = nn.Linear(32, PARTS)
         nn.init.zeros_(last.weight)
         self.salience = nn.Sequential(nn.Linear(len(ROLES) + len(FUNCTIONAL_TYPES) + TRAITS + 6, 32), nn.GELU(), last)
+        self.types = nn.Embedding.from_pretrained(0.7 * torch.randn(len(FUNCTIONAL_TYPES), KIND_FEATURES))
+        self.roles = nn.Embedding.from_pretrained(torch.randn(len(ROLES), KIND_FEATURES))
+        sizes = (SPELLING_FEATURES, text_features, vision_features, KIND_FEATURES)
         self.frequencies = nn.ParameterList(
-            nn.Parameter(torch.randn(2, size // 2) * torch.tensor(SHARPNESS)[:, None], requires_grad=False)
-            for size in (SPELLING_FEATURES, text_features, vision_features)
+            nn.Parameter(torch.randn(3, size // 2) * torch.tensor(sharpness)[:, None], requires_grad=False)
+            for size, sharpness in zip(sizes, (SHARPNESS, SHARPNESS, SHARPNESS, KIND_SHARPNESS), strict=True)
         )
 
     def weights(self, batch: Batch) -> Tensor:
@@ -39,13 +44,13 @@ class Sketches(nn.Module):
 
     def forward(self, batch: Batch, encoded: Tensor) -> Tensor:
         # Text grows to the right as its content changes, so its left edge is the steadier anchor.
-        anchors = torch.stack([batch.boxes[..., 0], batch.centres[..., 1]], dim=-1)
-        features = (batch.spelling, batch.language, batch.vision)
+        anchors = torch.stack([batch.boxes[..., 0], batch.centres[..., 1], batch.geometry[..., 5]], dim=-1)
+        features = (batch.spelling, batch.language, batch.vision, self.types(batch.types) + self.roles(batch.roles))
         placed = [_turned(each, anchors @ turn) for each, turn in zip(features, self.frequencies, strict=True)]
         weights = self.weights(batch)
         parts = [
-            share**0.5 * normalize((part * weights[..., n, None]).sum(dim=1), dim=-1, eps=1e-6)
-            for n, (part, share) in enumerate(zip((encoded, *placed, batch.spelling), SHARES, strict=True))
+            normalize((part * weights[..., n, None]).sum(dim=1), dim=-1, eps=1e-6)
+            for n, part in enumerate((encoded, *placed, batch.spelling))
         ]
         return torch.cat(parts, dim=-1)
 

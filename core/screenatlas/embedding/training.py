@@ -1,8 +1,12 @@
 """Contrastive training (Screen-SBERT, section 6)."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 
 import numpy as np
+import safetensors.torch
 import torch
 
 from screenatlas.base.errors import ScreenAtlasError
@@ -36,51 +40,115 @@ def require_enough_labels(class_sizes: Sequence[Sequence[int]]) -> None:
         )
 
 
+@dataclass
+class _Draw:
+    screens: list[Tokens] = field(default_factory=list)
+    classes: list[int] = field(default_factory=list)
+    anchors: list[bool] = field(default_factory=list)
+    alone: list[bool] = field(default_factory=list)
+
+    def add(self, screen: Tokens, number: int, *, anchor: bool, class_size: int) -> None:
+        self.screens.append(screen)
+        self.classes.append(number)
+        self.anchors.append(anchor)
+        self.alone.append(anchor and class_size == 1)
+
+
 class Trainer:
     def __init__(self, encoder: Encoder, dataset: Dataset, recipe: Recipe) -> None:
         self.encoder, self.recipe, self.steps_done = encoder, recipe, 0
         self._apps = [app for app in dataset if len(app) > 1]
+        self._everyone = [
+            (app, c, s) for app in self._apps for c, screens in enumerate(app) for s in range(len(screens))
+        ]
+        self.steps = recipe.epochs * len(self._everyone) or recipe.steps
+        self.most_classes = max(map(len, self._apps)) if recipe.epochs else recipe.classes_per_step
         groups: dict[float, list[torch.nn.Parameter]] = {}
         for name, parameter in encoder.named_parameters():
             rate = recipe.salience_learning_rate if ".salience." in name else recipe.learning_rate
             groups.setdefault(rate, []).append(parameter)
-        self.optimiser = torch.optim.AdamW(
+        self._optimiser = torch.optim.AdamW(
             [{"params": parameters, "peak": rate} for rate, parameters in groups.items()],
             weight_decay=recipe.weight_decay,
         )
 
     def step(self) -> float:
-        """One update; returns its loss. A step's randomness depends on the seed and its number alone."""
+        """One update; returns its loss. When the GPU's memory runs out, the batch shrinks for good."""
+        while True:
+            try:
+                loss = self._gradients()
+                break
+            except torch.OutOfMemoryError as error:
+                if self.most_classes <= 2:
+                    raise ScreenAtlasError("The GPU has too little memory for this preset.") from error
+                self.most_classes = max(self.most_classes // 2, 2)
+        torch.nn.utils.clip_grad_norm_(self.encoder.parameters(), 1.0)
+        decay = min(1, (self.steps_done + 1) / WARM_UP) * (1 - self.steps_done / (self.steps + 1))
+        for group in self._optimiser.param_groups:
+            group["lr"] = group["peak"] * (1 if self.recipe.epochs else decay)
+        self._optimiser.step()
+        self.steps_done += 1
+        return loss
+
+    def checkpoint(self) -> bytes:
+        """All that `restore` needs to go on as if there had been no stop."""
+        tensors = {f"weights/{name}": tensor for name, tensor in self.encoder.state_dict().items()}
+        for number, state in self._optimiser.state_dict()["state"].items():
+            tensors |= {f"{number}/{name}": tensor for name, tensor in state.items()}
+        tensors["done/steps"] = torch.tensor(self.steps_done)
+        return safetensors.torch.save({name: tensor.detach().cpu() for name, tensor in tensors.items()})
+
+    def restore(self, checkpoint: bytes) -> None:
+        parts: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
+        for key, tensor in safetensors.torch.load(checkpoint).items():
+            part, _, name = key.partition("/")
+            parts[part][name] = tensor.clone()
+        self.encoder.load_state_dict(parts.pop("weights"))
+        self.steps_done = int(parts.pop("done")["steps"])
+        state = {int(number): tensors for number, tensors in parts.items()}
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
+
+    def _gradients(self) -> float:
+        # A step's randomness depends on the seed and its number alone, which is what makes resuming exact.
         random = np.random.default_rng([self.recipe.seed, self.steps_done])
         torch.manual_seed(int(random.integers(2**31)))
-        screens, classes, alone = self._draw(random)
+        draw = self._anchor_and_rivals(random) if self.recipe.epochs else self._pairs(random)
+        screens = [augment(screen, random) for screen in draw.screens] if self.recipe.augment else draw.screens
         device = self.encoder.device
-        vectors = self.encoder.train()(Batch.of(screens, device))
-        numbers = torch.tensor(classes, device=device)
-        loss = info_nce(vectors, numbers, self.recipe.temperature)
-        loss = loss + self.recipe.singleton_weight * negative_only(vectors, numbers, torch.tensor(alone, device=device))
-        self.optimiser.zero_grad()
+        self._optimiser.zero_grad()
+        mixed = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        with torch.autocast("cuda", torch.bfloat16) if mixed else nullcontext():
+            vectors = self.encoder.train()(Batch.of(screens, device))
+        classes, anchors, alone = (
+            torch.tensor(each, device=device) for each in (draw.classes, draw.anchors, draw.alone)
+        )
+        loss = info_nce(vectors, classes, anchors, self.recipe.temperature)
+        loss = loss + self.recipe.singleton_weight * negative_only(vectors, classes, alone)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.encoder.parameters(), 1.0)
-        scale = min(1, (self.steps_done + 1) / WARM_UP) * (1 - self.steps_done / (self.recipe.steps + 1))
-        for group in self.optimiser.param_groups:
-            group["lr"] = scale * group["peak"]
-        self.optimiser.step()
-        self.steps_done += 1
         return float(loss.detach())
 
-    def _draw(self, random: np.random.Generator) -> tuple[list[Tokens], list[int], list[bool]]:
+    def _pairs(self, random: np.random.Generator) -> _Draw:
+        """Two screenshots from each of some classes of one app. Every one is an anchor."""
         weights = [np.array([min(len(screens), ENOUGH) for screens in app], float) for app in self._apps]
         totals = np.array([each.sum() for each in weights])
         chosen = random.choice(len(totals), p=totals / totals.sum())
-        app, odds = self._apps[chosen], weights[chosen] / totals[chosen]
-        screens, classes, alone = [], [], []
-        for number in random.choice(len(app), min(self.recipe.classes_per_step, len(app)), replace=False, p=odds):
+        app, odds, draw = self._apps[chosen], weights[chosen] / totals[chosen], _Draw()
+        for number in random.choice(len(app), min(self.most_classes, len(app)), replace=False, p=odds).tolist():
             members = app[number]
             # With augmentation, a class of one can be its own positive.
             count = 2 if self.recipe.augment else min(2, len(members))
             for index in random.choice(len(members), count, replace=len(members) < count):
-                screens.append(augment(members[index], random) if self.recipe.augment else members[index])
-                classes.append(int(number))
-                alone.append(len(members) == 1)
-        return screens, classes, alone
+                draw.add(members[index], number, anchor=True, class_size=len(members))
+        return draw
+
+    def _anchor_and_rivals(self, random: np.random.Generator) -> _Draw:
+        """Equation 7: one anchor, one positive if there is any, and one negative from each other class."""
+        epoch, position = divmod(self.steps_done, len(self._everyone))
+        order = np.random.default_rng([self.recipe.seed, epoch, 1]).permutation(len(self._everyone))
+        (app, own, index), draw = self._everyone[order[position]], _Draw()
+        draw.add(app[own][index], own, anchor=True, class_size=len(app[own]))
+        others = [number for number in random.permutation(len(app)).tolist() if number != own]
+        for number in (own, *others[: self.most_classes - 1]):
+            if choices := [screen for n, screen in enumerate(app[number]) if (number, n) != (own, index)]:
+                draw.add(choices[random.integers(len(choices))], number, anchor=False, class_size=len(app[number]))
+        return draw

@@ -16,6 +16,7 @@ from screenatlas.base.progress import Progress, silent, track
 from screenatlas.embedding.config import SHIPPED, ModelConfig, model_key
 from screenatlas.engine.cache import Cache
 from screenatlas.parsing.parser import Parser, ParserSettings
+from screenatlas.project.models import model_folder, model_in_use
 from screenatlas.project.project import Project
 from screenatlas.project.records import Screenshot
 from screenatlas.sources.images import digest, read_image
@@ -58,8 +59,8 @@ _shared_parser: Callable[[ParserSettings], Parser] = lru_cache(maxsize=1)(Parser
 
 class Analyser:
     def __init__(self, project: Project | None = None, model: Path | None = None) -> None:
-        """Without a project, the cache is the user's own."""
-        self.model = model or SHIPPED
+        """Without a project, the cache is the user's own. Without a model, it is the one that the project uses."""
+        self.model = model or (project and model_folder(project, model_in_use(project))) or SHIPPED
         self.config = ModelConfig.read(self.model)
         self.parser = _shared_parser(self.config.parser)
         self.cache = Cache(project.cache if project else user_folder("cache"), self.parser.key, model_key(self.model))

@@ -1,84 +1,153 @@
-"""Training and evaluating Screen-SBERT on a project's labels."""
+"""Training Screen-SBERT on a project's labels, in a run that can be stopped and resumed."""
 
+import hashlib
+import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from safetensors import SafetensorError
+
 from screenatlas.base.elements import Floats
 from screenatlas.base.errors import file_error
+from screenatlas.base.files import replacing
 from screenatlas.base.progress import Progress, silent, track
-from screenatlas.embedding.config import CONFIG_FILE, SHIPPED, WEIGHTS_FILE, ModelConfig, Preset
+from screenatlas.base.runs import Run
+from screenatlas.embedding.config import CONFIG_FILE, SHIPPED, ModelConfig, Preset
 from screenatlas.embedding.encoder import Encoder
-from screenatlas.embedding.evaluation import Scores, evaluate
+from screenatlas.embedding.evaluation import evaluate
 from screenatlas.embedding.model import load_encoder, save_model
 from screenatlas.embedding.tokens import Tokens, tokenize
 from screenatlas.embedding.training import Dataset, Trainer, fresh_encoder, require_enough_labels
 from screenatlas.engine.analyser import Analyser, Source
+from screenatlas.engine.judging import held_out_classes, labelled
 from screenatlas.pages.grouping import best_threshold
 from screenatlas.parsing.hub import best_device
 from screenatlas.project.project import Project
 from screenatlas.project.records import Screenshot
 
-
-def labelled(project: Project, apps: Sequence[str] = ()) -> dict[str, list[Screenshot]]:
-    """The labelled screenshots of the named apps, or of all, by app name."""
-    with project.reading() as catalog:
-        chosen = [catalog.app_named(name) for name in apps] or catalog.apps()
-        shots = {app.name: [shot for shot in catalog.screenshots(app.id) if shot.class_id] for app in chosen}
-    return {name: each for name, each in shots.items() if each}
+CHECKPOINT_FILE = "checkpoint.safetensors"
+VALIDATIONS = 8
 
 
-def load_dataset(project: Project, apps: dict[str, list[Screenshot]], progress: Progress) -> list[list[list[Tokens]]]:
-    analyser = Analyser(project)
-    classes: dict[str, dict[str | None, list[Tokens]]] = {name: defaultdict(list) for name in apps}
+def load_classes(
+    project: Project, apps: dict[str, list[Screenshot]], progress: Progress
+) -> list[dict[str, list[Tokens]]]:
+    """For each app, its screenshots by class id."""
+    analyser = Analyser(project, SHIPPED)
+    classes: dict[str, dict[str, list[Tokens]]] = {name: defaultdict(list) for name in apps}
     everything = [(name, shot) for name, shots in apps.items() for shot in shots]
     for name, shot in track(everything, "Reading screenshots", progress):
-        classes[name][shot.class_id].append(tokenize(analyser.parsed(Source.of(project, shot), progress)))
-    return [list(app.values()) for app in classes.values()]
+        classes[name][str(shot.class_id)].append(tokenize(analyser.parsed(Source.of(project, shot), progress)))
+    return list(classes.values())
 
 
-def fit(dataset: Dataset, preset: Preset, progress: Progress = silent) -> Encoder:
+def load_dataset(project: Project, apps: dict[str, list[Screenshot]], progress: Progress) -> Dataset:
+    return [list(app.values()) for app in load_classes(project, apps, progress)]
+
+
+def new_trainer(dataset: Dataset, preset: Preset) -> Trainer:
     seed = preset.recipe.seed
     encoder = load_encoder(SHIPPED) if preset.from_shipped else fresh_encoder(preset.architecture, dataset, seed)
-    trainer = Trainer(encoder.to(best_device()), dataset, preset.recipe)
-    for _ in track(range(preset.recipe.steps), "Training", progress):
+    return Trainer(encoder.to(best_device()), dataset, preset.recipe)
+
+
+def fit(dataset: Dataset, preset: Preset) -> Encoder:
+    trainer = new_trainer(dataset, preset)
+    while trainer.steps_done < trainer.steps:
         trainer.step()
-    return encoder
+    return trainer.encoder
 
 
 def embedded(encoder: Encoder, dataset: Dataset) -> list[tuple[list[str], Floats]]:
     """Each app's classes and vectors, as the evaluators take them."""
-    return [
-        ([str(n) for n, screens in enumerate(app) for _ in screens], encoder.embed([s for each in app for s in each]))
-        for app in dataset
-    ]
+    return [_embedded(encoder, {str(number): screens for number, screens in enumerate(app)}) for app in dataset]
 
 
-def train(project: Project, out: Path, preset: Preset, apps: Sequence[str] = (), progress: Progress = silent) -> None:
-    if out.exists() and (out.is_file() or {file.name for file in out.iterdir()} & {CONFIG_FILE, WEIGHTS_FILE}):
+def _embedded(encoder: Encoder, app: dict[str, Sequence[Tokens]]) -> tuple[list[str], Floats]:
+    names = [name for name, screens in app.items() for _ in screens]
+    return names, encoder.embed([screen for screens in app.values() for screen in screens])
+
+
+def train(
+    project: Project,
+    out: Path,
+    preset: Preset,
+    apps: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    validate: bool = False,
+    steps: int | None = None,
+) -> Run:
+    """Goes on from a checkpoint in `out` if it was made with the same labels and settings, and else starts afresh."""
+    if out.is_file() or (out / CONFIG_FILE).exists():
         raise file_error(out, "already holds a model, or is a file; choose a new folder")
     shots = labelled(project, apps)
+    held_out = held_out_classes(shots) if validate else set()
     require_enough_labels([list(Counter(shot.class_id for shot in app).values()) for app in shots.values()])
     out.mkdir(parents=True, exist_ok=True)  # Before the work, so that a bad path wastes none.
-    dataset = load_dataset(project, shots, progress)
-    first = dataset[0][0][0]
-    shape = replace(preset.architecture, vision_features=first.vision.shape[1], text_features=first.language.shape[1])
-    encoder = fit(dataset, replace(preset, architecture=shape), progress)
-    threshold = preset.threshold or best_threshold(embedded(encoder, dataset))
-    counts = {"screenshots": sum(map(len, shots.values())), "classes": sum(map(len, dataset))}
-    about = {"apps": list(shots), **counts, "recipe": asdict(preset.recipe), "from_shipped": preset.from_shipped}
-    save_model(out, encoder, ModelConfig(encoder.shape, Analyser(project).config.parser, threshold, about))
+    classes = load_classes(project, shots, progress)
+    # Held-out classes are not even negatives.
+    dataset = [[screens for id_, screens in app.items() if id_ not in held_out] for app in classes]
+    trainer = new_trainer(dataset, preset)
+    trainer.steps = steps or trainer.steps
+    labels = [(shot.id, shot.class_id) for app in shots.values() for shot in app]
+    fingerprint = hashlib.sha256(repr((labels, preset, validate, trainer.steps)).encode()).hexdigest()[:16]
+    run = _resumed(out, trainer, fingerprint) or Run(preset.name, list(shots), trainer.steps, fingerprint)
+
+    def score() -> float:
+        return evaluate((_embedded(trainer.encoder, dict(app)) for app in classes), only=held_out).macro_f1
+
+    _run(out, trainer, run, score if validate else None, progress)
+    threshold = preset.threshold or best_threshold(embedded(trainer.encoder, dataset))
+    counts = {"screenshots": sum(len(screens) for app in dataset for screens in app), "classes": sum(map(len, dataset))}
+    recipe = asdict(replace(preset.recipe, steps=run.steps))
+    about = {"preset": preset.name, "apps": run.apps, **counts, "recipe": recipe}
+    save_model(
+        out, trainer.encoder, ModelConfig(trainer.encoder.shape, ModelConfig.read(SHIPPED).parser, threshold, about)
+    )
+    (out / CHECKPOINT_FILE).unlink(missing_ok=True)
+    return run
 
 
-def evaluate_project(
-    project: Project, analyser: Analyser, apps: Sequence[str] = (), progress: Progress = silent
-) -> tuple[Scores, list[str]]:
-    """The scores, and a line for each screenshot that could not be read."""
-    shots = [shot for app in labelled(project, apps).values() for shot in app]
-    shots, analysed = analyser.analyse_project(project, shots, progress)
-    rows = defaultdict(list)
-    for row, shot in enumerate(shots):
-        rows[shot.app_id].append(row)
-    by_app = (([str(shots[row].class_id) for row in app], analysed.vectors[app]) for app in rows.values())
-    return evaluate(by_app), analysed.problems
+def _resumed(out: Path, trainer: Trainer, fingerprint: str) -> Run | None:
+    run, checkpoint = Run.read(out), out / CHECKPOINT_FILE
+    if run is None or run.fingerprint != fingerprint or not checkpoint.is_file():
+        checkpoint.unlink(missing_ok=True)
+        return None
+    try:
+        trainer.restore(checkpoint.read_bytes())
+    except (SafetensorError, KeyError, RuntimeError) as error:
+        raise file_error(checkpoint, "is damaged; delete it to train from the start") from error
+    validation = [(step, value) for step, value in run.validation if step <= trainer.steps_done]
+    return replace(run, losses=run.losses[: trainer.steps_done], validation=validation)
+
+
+def _run(out: Path, trainer: Trainer, run: Run, score: Callable[[], float] | None, progress: Progress) -> None:
+    def keep() -> None:
+        run.save(out)
+        with replacing(out / CHECKPOINT_FILE) as file:
+            file.write(trainer.checkpoint())
+
+    shown = kept = time.monotonic()
+    run.save(out)
+    while True:
+        done = trainer.steps_done
+        due = done % max(run.steps // VALIDATIONS, 1) == 0 or done == run.steps
+        if score and due and done not in dict(run.validation):
+            run.validation.append((done, score()))
+        if time.monotonic() - kept > 60:  # In case the process is killed.
+            keep()
+            kept = time.monotonic()
+        elif time.monotonic() - shown > 0.5 or done == run.steps:
+            run.save(out)
+            shown = time.monotonic()
+        try:
+            progress("Training", done, run.steps)
+        except BaseException:
+            keep()
+            raise
+        if done >= run.steps:
+            return
+        run.losses.append(round(trainer.step(), 4))

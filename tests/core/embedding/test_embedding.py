@@ -9,7 +9,7 @@ from PIL import Image
 import screenatlas
 from screenatlas.base.elements import Element, ParsedScreen, unit
 from screenatlas.base.errors import ScreenAtlasError
-from screenatlas.embedding.config import Architecture, ModelConfig, Recipe
+from screenatlas.embedding.config import PRESETS, Architecture, ModelConfig, Preset, Recipe, ablated
 from screenatlas.embedding.evaluation import evaluate
 from screenatlas.embedding.losses import info_nce, negative_only
 from screenatlas.embedding.model import load_encoder, save_model
@@ -37,7 +37,9 @@ def pages(numbers):
 def test_the_losses_are_equations_5_and_6():
     vectors, classes = torch.tensor([[1.0, 0], [0.6, 0.8], [0, 1]]), torch.tensor([0, 0, 1])
     anchors = [-math.log(math.exp(6) / (math.exp(6) + math.exp(negative))) for negative in (0, 8)]
-    assert info_nce(vectors, classes, 0.1).item() == pytest.approx(np.mean(anchors), rel=1e-5)
+    assert info_nce(vectors, classes, torch.ones(3, dtype=torch.bool), 0.1).item() == pytest.approx(
+        np.mean(anchors), rel=1e-5
+    )
     alone = torch.tensor([False, False, True])
     assert negative_only(vectors, classes, alone).item() == pytest.approx(-(math.log(1) + math.log(0.2)) / 2, rel=1e-5)
 
@@ -99,3 +101,49 @@ def test_the_public_api_needs_no_project():
     similarity = model.similarity(model.encode(first), vectors)
     assert similarity[0] == pytest.approx(1, abs=1e-4)
     assert similarity[1] > 0.6 > max(similarity[2:])
+
+
+@pytest.mark.parametrize("recipe", [Recipe(steps=6), replace(PRESETS["paper"].recipe, epochs=1)])
+def test_a_resumed_run_ends_where_an_unbroken_one_does(recipe):
+    dataset = [pages(range(3))]
+    whole, first, second = (Trainer(fresh_encoder(TINY, dataset, 0), dataset, recipe) for _ in range(3))
+    expected = [whole.step() for _ in range(6)]
+    losses = [first.step() for _ in range(3)]
+    second.restore(first.checkpoint())
+    assert losses + [second.step() for _ in range(3)] == expected
+
+
+def test_the_papers_batch_is_an_anchor_a_positive_and_one_of_each_other_class():
+    dataset = [[*pages(range(3)), [tokenize(screen(9, 0))]]]
+    trainer = Trainer(fresh_encoder(TINY, dataset, 0), dataset, PRESETS["paper"].recipe)
+    anchors = []
+    for trainer.steps_done in range(13):
+        draw = trainer._anchor_and_rivals(np.random.default_rng(0))
+        anchors.append(id(draw.screens[0]))
+        assert sorted(draw.classes) == sorted([0, 1, 2, 3] + [draw.classes[0]] * (not draw.alone[0]))
+    assert (trainer.steps, len(set(anchors))) == (65, 13)
+
+
+@pytest.mark.parametrize(
+    ("change", "part"), [("text=off", "language"), ("vision=off", "vision"), ("absolute=none", "boxes")]
+)
+def test_an_ablated_part_has_no_effect(change, part):
+    tokens = tokenize(screen(1, 1))
+    altered = replace(tokens, **{part: getattr(tokens, part) ** 2})
+    plain = Preset("tiny", replace(TINY, sketches=False))
+    for preset, same in ((plain, False), (ablated(plain, change), True)):
+        first, second = fresh_encoder(preset.architecture, [pages(range(2))], 0).embed([tokens, altered])
+        assert np.allclose(first, second, atol=1e-6) == same
+
+
+def test_the_batch_shrinks_when_memory_runs_out():
+    dataset = [pages(range(12))]
+    trainer = Trainer(fresh_encoder(TINY, dataset, 0), dataset, Recipe())
+
+    def limit(module, arguments):
+        if len(arguments[0].boxes) > 8:
+            raise torch.OutOfMemoryError
+
+    trainer.encoder.register_forward_pre_hook(limit)
+    trainer.step()
+    assert (trainer.most_classes, trainer.steps_done) == (3, 1)

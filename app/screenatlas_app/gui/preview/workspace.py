@@ -46,7 +46,7 @@ class PreviewWorkspace(Workspace):
         self.explanation.setMinimumHeight(34)
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.typed = QLineEdit(placeholderText="Type text, then Enter")
-        self.typed.setMaximumWidth(240)
+        self.typed.setFixedWidth(220)
         self.typed.setAccessibleName("Text to type")
         self.typed.returnPressed.connect(self._type)
         self.back = action(self, "Go back", partial(self._act, Action("back")), "B", "arrow-u-left-top")

@@ -1,0 +1,1 @@
+"""The Model workspace: train on the project's labels, compare, and choose."""
