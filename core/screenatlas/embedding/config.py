@@ -37,7 +37,7 @@ class Architecture:
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 300
+    steps: int = 400
     learning_rate: float = 2e-4
     salience_learning_rate: float = 1e-2
     weight_decay: float = 1e-2
@@ -61,9 +61,9 @@ class Preset:
 
 
 PRESETS = {
-    "compact": Preset("compact", threshold=0.58),
+    "compact": Preset("compact", threshold=0.56),
     "fine-tune": Preset(
-        "fine-tune", recipe=Recipe(steps=200, salience_learning_rate=2e-3), threshold=0.58, from_shipped=True
+        "fine-tune", recipe=Recipe(steps=200, salience_learning_rate=2e-3), threshold=0.56, from_shipped=True
     ),
     "paper": Preset(  # Its table 6.
         "paper",

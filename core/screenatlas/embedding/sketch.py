@@ -13,9 +13,11 @@ from screenatlas.base.elements import FUNCTIONAL_TYPES
 from screenatlas.embedding.batch import Batch
 from screenatlas.embedding.tokens import ROLES, SPELLING_FEATURES, TRAITS
 
-# The transformer; spelling, meaning, looks and kind, each in place; and spelling anywhere. They count equally in the
-# cosine, which did best on held-out apps. Learned shares would favour the transformer, which can memorise.
-PARTS = 6
+# Each part's share of the cosine: the transformer; spelling, meaning, looks and kind, each in place; spelling anywhere;
+# and the header's spelling and looks, which then count however long the list below is. The shares are fixed on
+# held-out apps, because learned ones would favour the transformer, which can memorise.
+SHARES = (1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5, 0.7)
+HEADER = 0.19  # Of the screen's height.
 SHARPNESS = (7.0, 10.0, 0.0)  # Across, down and in height: one over the difference at which a match fades.
 KIND_SHARPNESS = (20.0, 25.0, 60.0)  # A kind alone says little, so it has to be in just the same place.
 KIND_FEATURES = 384
@@ -25,7 +27,7 @@ class Sketches(nn.Module):
     def __init__(self, text_features: int, vision_features: int) -> None:
         super().__init__()
         # Salience never sees what an element says or shows, so what it learns carries over to other apps.
-        last = nn.Linear(32, PARTS)
+        last = nn.Linear(32, len(SHARES))
         nn.init.zeros_(last.weight)
         self.salience = nn.Sequential(nn.Linear(len(ROLES) + len(FUNCTIONAL_TYPES) + TRAITS + 6, 32), nn.GELU(), last)
         self.types = nn.Embedding.from_pretrained(0.7 * torch.randn(len(FUNCTIONAL_TYPES), KIND_FEATURES))
@@ -47,12 +49,14 @@ class Sketches(nn.Module):
         anchors = torch.stack([batch.boxes[..., 0], batch.centres[..., 1], batch.geometry[..., 5]], dim=-1)
         features = (batch.spelling, batch.language, batch.vision, self.types(batch.types) + self.roles(batch.roles))
         placed = [_turned(each, anchors @ turn) for each, turn in zip(features, self.frequencies, strict=True)]
+        header = torch.sigmoid(60 * (HEADER - batch.centres[..., 1:]))
+        contents = (encoded, *placed, batch.spelling, header * placed[0], header * placed[2])
         weights = self.weights(batch)
+        # The floor keeps a part that is all but empty, such as a header with no text, from being blown up.
         parts = [
-            normalize((part * weights[..., n, None]).sum(dim=1), dim=-1, eps=1e-6)
-            for n, part in enumerate((encoded, *placed, batch.spelling))
+            normalize((part * weights[..., n, None]).sum(dim=1), dim=-1, eps=0.02) for n, part in enumerate(contents)
         ]
-        return torch.cat(parts, dim=-1)
+        return torch.cat([share**0.5 * part for share, part in zip(SHARES, parts, strict=True)], dim=-1)
 
 
 def _turned(features: Tensor, angles: Tensor) -> Tensor:

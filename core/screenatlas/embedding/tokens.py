@@ -16,6 +16,8 @@ SPELLING_FEATURES = 256
 TRAITS = 10
 ROLES = [(layer, kind) for layer in ("page", "popup") for kind in ("text", "icon", "shape", "screen")]
 FIRST_POPUP_ROLE = 4
+POPUP_TOP = 0.1
+DIGITS, COLUMN = 1, 4  # Which of the traits these are.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,9 @@ def tokenize(screen: ParsedScreen) -> Tokens:
     elements = [screen.elements[row] for row in rows]
     boxes = (np.array([each.box for each in elements]).reshape(-1, 4) * [1, stretch, 1, stretch]).clip(0, 1)
     layer = "popup" if any(each.layer == "popup" for each in elements) else "page"
+    if layer == "popup":  # The keyboard pushes a dialog up, and a menu opens beside whichever row was touched.
+        tops = [box[1] for box, each in zip(boxes, elements, strict=True) if each.text] or boxes[:, 1]
+        boxes[:, 1::2] = (boxes[:, 1::2] - min(tops) + POPUP_TOP).clip(0, 1)
 
     def after(first: Any, rest: Any) -> Floats:
         return np.vstack([first, *rest]).astype(np.float32)

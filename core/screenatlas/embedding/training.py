@@ -113,7 +113,9 @@ class Trainer:
         random = np.random.default_rng([self.recipe.seed, self.steps_done])
         torch.manual_seed(int(random.integers(2**31)))
         draw = self._anchor_and_rivals(random) if self.recipe.epochs else self._pairs(random)
-        screens = [augment(screen, random) for screen in draw.screens] if self.recipe.augment else draw.screens
+        screens = draw.screens
+        if self.recipe.augment:
+            screens = [augment(screen, screens[random.integers(len(screens))], random) for screen in screens]
         device = self.encoder.device
         self._optimiser.zero_grad()
         mixed = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -147,3 +147,12 @@ def test_the_batch_shrinks_when_memory_runs_out():
     trainer.encoder.register_forward_pre_hook(limit)
     trainer.step()
     assert (trainer.most_classes, trainer.steps_done) == (3, 1)
+
+
+def test_a_dialog_is_the_same_wherever_the_keyboard_pushes_it():
+    def dialog(shift):
+        parsed = screen(1, 1, rows=2)
+        boxes = [(0.2, y + shift, 0.6, y + shift + 0.03) for y in (0.2, 0.3, 0.4)]
+        return tokenize(replace(parsed, elements=tuple(Element(box, "text", layer="popup") for box in boxes)))
+
+    np.testing.assert_allclose(dialog(0).boxes, dialog(0.25).boxes, atol=1e-6)
