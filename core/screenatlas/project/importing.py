@@ -1,7 +1,6 @@
 """Importing: copy the files in first, then add all of their rows as one operation."""
 
 import hashlib
-import json
 import os
 import unicodedata
 from collections.abc import Sequence
@@ -10,16 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from screenatlas.base.actions import Action
-from screenatlas.base.errors import CancelledError, ScreenAtlasError
-from screenatlas.base.files import replacing
+from screenatlas.base.errors import CancelledError, ScreenAtlasError, file_error
 from screenatlas.base.names import counted, tidy
 from screenatlas.base.progress import Progress, silent, track
 from screenatlas.project import labelling, schema
+from screenatlas.project.adding import add_transition, content_id, store_copy, stored_name
+from screenatlas.project.finding import Finder
 from screenatlas.project.history import Edit, new_id
 from screenatlas.project.project import Project
+from screenatlas.project.team import conflicts
 from screenatlas.project.thumbnails import make_thumbnail
-from screenatlas.sources import images
+from screenatlas.sources import handoffs, images
 from screenatlas.sources.folders import FolderLayout, Found, depth, list_files
+from screenatlas.sources.label_files import LabelRow, label_file, read_labels
 from screenatlas.sources.recordings import read_steps
 
 
@@ -29,6 +31,7 @@ class ImportReport:
     duplicates: int = 0
     labelled: int = 0
     transitions: int = 0
+    conflicts: int = 0
     other_files: int = 0
     cancelled: bool = False
     notes: list[str] = field(default_factory=list)
@@ -40,6 +43,7 @@ class ImportReport:
         parts += [counted(self.labelled, "label")] * bool(self.labelled)
         parts += [counted(self.transitions, "transition")] * bool(self.transitions)
         parts += [f"{self.duplicates:,} already in the project"] * bool(self.duplicates)
+        parts += [f"{counted(self.conflicts, 'conflict')} to decide"] * bool(self.conflicts)
         parts += [f"{counted(self.other_files, 'file')} of other kinds left out"] * bool(self.other_files)
         return ", ".join(parts) + "."
 
@@ -64,7 +68,11 @@ class _Import:
         self.report = ImportReport()
         with project.reading() as catalog:
             self._by_hash = catalog.ids_by_file_hash()
-            self._files = {shot.id: shot.file for shot in catalog.screenshots()}
+            screenshots, names = catalog.screenshots(), catalog.names()
+        self._files = {shot.id: shot.file for shot in screenshots}
+        self._known = [(shot.id, shot.name, names[shot.app_id]) for shot in screenshots]
+        self._rows: list[tuple[LabelRow, str, str]] = []
+        self._conflicts: list[conflicts.Conflict] = []
         self._new: dict[str, dict[str, Any]] = {}
         self._copied: dict[str, tuple[Found, str] | None] = {}
         self._steps: list[tuple[str, str, str, Action]] = []
@@ -72,7 +80,17 @@ class _Import:
     def gather(self, paths: Sequence[Path], layout: FolderLayout, progress: Progress) -> None:
         pictures: list[Found] = []
         recordings: list[Found] = []
+        tables: list[tuple[Path, list[LabelRow], str]] = []
         for root in paths:
+            try:
+                if root.suffix.lower() == handoffs.ENDING and root.is_file():
+                    raise file_error(root, "a hand-off is merged, not imported; use `screenatlas merge`")
+                if table := label_file(root):
+                    tables.append((table, read_labels(table), FolderLayout(layout.app).place(root, table).app))
+                    continue
+            except ScreenAtlasError as error:
+                self.report.problems.append(str(error))
+                continue
             listing = list_files(root)
             self.report.problems += listing.problems
             self.report.other_files += listing.other_files
@@ -86,6 +104,25 @@ class _Import:
             self._copy(found)
         for found in recordings:
             self._read_recording(found, progress)
+        for table, rows, default_app in tables:
+            self._find_rows(table, rows, tidy(layout.app or ""), default_app, progress)
+
+    def _find_rows(self, table: Path, rows: list[LabelRow], app: str, default_app: str, progress: Progress) -> None:
+        new = {id_: found.app for found, id_ in filter(None, self._copied.values()) if id_ in self._new}
+        finder = Finder([*self._known, *((id_, self._new[id_]["name"], name) for id_, name in new.items())])
+        for row in track(rows, "Importing labels", progress):
+            try:
+                meant = finder.find(row, table, app or row.app)
+            except ScreenAtlasError as error:
+                self.report.problems.append(str(error))
+                continue
+            if isinstance(meant, Path):
+                if not (copied := self._copy(Found(meant, app or row.app or default_app))):
+                    continue
+                meant = copied[1]
+                if row.name and meant in self._new:
+                    self._new[meant]["name"] = row.name
+            self._rows.append((row, meant, table.name))
 
     def _copy(self, found: Found) -> tuple[Found, str] | None:
         """Where a file was placed and its screenshot's id, or None if it was refused."""
@@ -107,14 +144,11 @@ class _Import:
             id_ = self._by_hash[file_hash] = images.digest(image)
             if id_ not in self._files:
                 ending = path.suffix.lower() if path.suffix.lower() in images.ENDINGS else ""
-                self._files[id_] = f"screenshots/{id_[:2]}/{id_}{ending}"
+                self._files[id_] = stored_name(id_, ending)
                 facts = {"name": tidy(path.name), "file": self._files[id_], "file_hash": file_hash}
                 self._new[id_] = facts | {"width": image.width, "height": image.height}
                 make_thumbnail(self.project, id_, image)
-        # Importing again also restores a copy that has gone missing.
-        if not (copy := self.project.folder / self._files[id_]).exists():
-            with replacing(copy, durable=True) as file:
-                file.write(data)
+        store_copy(self.project, self._files[id_], data)  # Importing again also restores a copy that has gone missing.
         return id_
 
     def _read_recording(self, recording: Found, progress: Progress) -> None:
@@ -142,29 +176,36 @@ class _Import:
             else:
                 self.report.duplicates += 1
             if found.page_class:
-                self._label(edit, found, id_, found.page_class)
+                app = edit.require(schema.apps, edit.require(schema.screenshots, id_)["app_id"])["name"]
+                if app == found.app:
+                    self._label(edit, id_, found.page_class, str(found.path), "folders")
+                else:
+                    self.report.notes.append(f"{found.path}: the same picture is already in the app “{app}”")
+        for row, id_, source in self._rows:
+            if row.page_class:
+                self._label(edit, id_, row.page_class, row.where, source, row.author)
         for app, before, after, action in self._steps:
-            content = json.dumps([before, after, action.to_json()], sort_keys=True)
-            id_ = hashlib.sha256(content.encode()).hexdigest()[:32]
-            if not edit.find(schema.transitions, id=id_):
-                named = edit.find(schema.apps, name=app)
-                app_id = named["id"] if named else edit.require(schema.screenshots, before)["app_id"]
-                row = {"app_id": app_id, "before_id": before, "after_id": after, "action": action.to_json()}
-                edit.put(schema.transitions, id=id_, **row)
-                self.report.transitions += 1
+            named = edit.find(schema.apps, name=app)
+            app_id = named["id"] if named else edit.require(schema.screenshots, before)["app_id"]
+            self.report.transitions += add_transition(edit, app_id, before, after, action)
+        self.report.conflicts = conflicts.add(edit, self._conflicts)
+        if self._rows and not self.report.added:
+            return f"Import {counted(self.report.labelled, 'label')}"
         return f"Import {counted(self.report.added, 'screenshot')}"
 
-    def _label(self, edit: Edit, found: Found, id_: str, name: str) -> None:
-        """A folder's name never overwrites a label."""
-        app = edit.require(schema.apps, edit.require(schema.screenshots, id_)["app_id"])
-        if app["name"] != found.app:
-            self.report.notes.append(f"{found.path}: the same picture is already in the app “{app['name']}”")
-        elif label := edit.find(schema.labels, screenshot_id=id_):
-            if (kept := edit.require(schema.page_classes, label["class_id"])["name"]) != name:
-                self.report.notes.append(f"{found.path}: the same picture is already labelled “{kept}”, which is kept")
-        else:
-            labelling.assign_by_name(edit, [id_], app["id"], name)
+    def _label(self, edit: Edit, id_: str, name: str, where: str, source: str, author: str = "") -> None:
+        """An import never overwrites a label: another one waits as a conflict."""
+        app_id = edit.require(schema.screenshots, id_)["app_id"]
+        label = edit.find(schema.labels, screenshot_id=id_)
+        if label is None:
+            conflicts.label(edit, id_, labelling.class_named(edit, app_id, name), author)
             self.report.labelled += 1
+        elif (kept := edit.require(schema.page_classes, label["class_id"])["name"]) != name:
+            self.report.notes.append(f"{where}: the same picture is already labelled “{kept}”, which is kept")
+            new = {"id": content_id(app_id, name), "app_id": app_id, "name": name}
+            theirs = edit.find(schema.page_classes, app_id=app_id, name=name) or new
+            offer = conflicts.Conflict(id_, conflicts.LABEL, theirs["id"], source, theirs, author or edit.author)
+            self._conflicts.append(offer)
 
 
 def _app_named(edit: Edit, name: str) -> str:

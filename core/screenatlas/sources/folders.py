@@ -49,8 +49,8 @@ def list_files(root: Path) -> Listing:
             folders.clear()
             continue
         visited.add(folder.resolve())
-        folders[:] = sorted((each for each in folders if not _hidden(each)), key=natural_order)
-        for file in sorted((each for each in files if not _hidden(each)), key=natural_order):
+        folders[:] = sorted((each for each in folders if not is_hidden(each)), key=natural_order)
+        for file in sorted((each for each in files if not is_hidden(each)), key=natural_order):
             if Path(file).suffix.lower() in ENDINGS:
                 listing.images.append(folder / file)
             elif file.lower() == TRANSITIONS_FILE:
@@ -97,5 +97,5 @@ def _true_name(folder: Path) -> str:
     return tidy(read_text(note) if note.is_file() else Path(os.path.normpath(folder.absolute())).name)
 
 
-def _hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "@eaDir")

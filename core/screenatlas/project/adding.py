@@ -1,0 +1,34 @@
+"""What importing and merging both do to bring something into a project."""
+
+import hashlib
+import json
+from typing import Any
+
+from screenatlas.base.actions import Action
+from screenatlas.base.files import replacing
+from screenatlas.project import schema
+from screenatlas.project.history import Edit
+from screenatlas.project.project import Project
+
+
+def stored_name(screenshot_id: str, ending: str) -> str:
+    return f"screenshots/{screenshot_id[:2]}/{screenshot_id}{ending}"
+
+
+def store_copy(project: Project, name: str, data: bytes) -> None:
+    if not (copy := project.folder / name).exists():
+        with replacing(copy, durable=True) as file:
+            file.write(data)
+
+
+def content_id(*content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def add_transition(edit: Edit, app_id: str, before_id: str, after_id: str, action: Action) -> bool:
+    """False if the project has it already."""
+    id_ = content_id(before_id, after_id, action.to_json())
+    if edit.find(schema.transitions, id=id_):
+        return False
+    edit.put(schema.transitions, id=id_, app_id=app_id, before_id=before_id, after_id=after_id, action=action.to_json())
+    return True

@@ -1,0 +1,69 @@
+"""`<app>/<class>/<file>`, with unlabelled screenshots beside the classes. `import --labelled` reads it back."""
+
+import shutil
+import unicodedata
+from collections import defaultdict
+from pathlib import Path, PurePath
+
+from screenatlas.base.names import safe_file_name
+from screenatlas.base.progress import Progress, track
+from screenatlas.project.exporting.scope import Part
+from screenatlas.project.exporting.writing import new_folder, write_json_lines
+from screenatlas.sources.folders import NAME_FILE, PROJECT_FILE, is_hidden
+from screenatlas.sources.recordings import TRANSITIONS_FILE
+
+
+def write(part: Part, out: Path, progress: Progress) -> int:
+    with new_folder(out):
+        places = _Places()
+        folders = {app.id: places.folder(out, app.name) for app in part.apps}
+        folders |= {each.id: places.folder(folders[each.app_id], each.name) for each in part.classes}
+        copies = {}
+        for shot in track(part.screenshots, "Exporting", progress):
+            ending = PurePath(shot.file).suffix or ".png"
+            copies[shot.id] = places.free(folders[shot.class_id or shot.app_id], PurePath(shot.name).stem, ending)
+            shutil.copyfile(part.project.folder / shot.file, copies[shot.id])
+        recordings = defaultdict(list)
+        for step in part.steps_between(part.screenshots):
+            folder = folders[step.app_id]
+            before, after = (_relative(copies[id_], folder) for id_ in (step.before_id, step.after_id))
+            recordings[folder].append({"before": before, "after": after, "action": step.action.to_json()})
+        for folder, rows in recordings.items():
+            write_json_lines(folder / TRANSITIONS_FILE, rows)
+    return len(part.screenshots)
+
+
+class _Places:
+    """Hands out paths that stay distinct on disks that ignore letter case."""
+
+    def __init__(self) -> None:
+        self._taken: set[tuple[Path, str]] = set()
+
+    def free(self, parent: Path, name: str, ending: str = "") -> Path:
+        candidate, number = safe_file_name(name) + ending, 1
+        while (parent, key := _as_disks_compare(candidate)) in self._taken or _is_reserved(candidate):
+            number += 1
+            candidate = f"{safe_file_name(name)} {number}{ending}"
+        self._taken.add((parent, key))
+        return parent / candidate
+
+    def folder(self, parent: Path, name: str) -> Path:
+        folder = self.free(parent, name)
+        folder.mkdir()
+        if folder.name != name:
+            (folder / NAME_FILE).write_text(name, "utf-8")
+        return folder
+
+
+def _as_disks_compare(name: str) -> str:
+    return unicodedata.normalize("NFD", name.upper().casefold())
+
+
+def _is_reserved(name: str) -> bool:
+    return name.casefold() in (TRANSITIONS_FILE, PROJECT_FILE) or is_hidden(name)
+
+
+def _relative(file: Path, app_folder: Path) -> str:
+    """One picture can be recorded in two apps, and it is stored under the first."""
+    inside = file.is_relative_to(app_folder)
+    return ("" if inside else "../") + file.relative_to(app_folder if inside else app_folder.parent).as_posix()

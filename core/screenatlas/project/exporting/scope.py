@@ -1,0 +1,63 @@
+"""Choosing the part of a project to export."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from screenatlas.project.appearance import cover_of
+from screenatlas.project.project import Project
+from screenatlas.project.records import App, PageClass, Screenshot, Transition
+
+KINDS = ("labelled", "unlabelled", "flagged")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Each field that is set narrows the choice."""
+
+    app_ids: frozenset[str] = frozenset()
+    only: str = ""
+    """One of `KINDS`."""
+    screenshot_ids: frozenset[str] = frozenset()
+
+    def takes(self, shot: Screenshot) -> bool:
+        kinds = {"": True, "labelled": shot.class_id, "unlabelled": not shot.class_id, "flagged": shot.flagged}
+        return (
+            bool(kinds[self.only])
+            and (not self.app_ids or shot.app_id in self.app_ids)
+            and (not self.screenshot_ids or shot.id in self.screenshot_ids)
+        )
+
+
+EVERYTHING = Scope()
+
+
+@dataclass(frozen=True)
+class Part:
+    project: Project
+    apps: list[App]
+    classes: list[PageClass]
+    """All those of its apps."""
+    screenshots: list[Screenshot]
+    transitions: list[Transition]
+    """All those of its apps: see `steps_between`."""
+    covers: list[Screenshot]
+    names: dict[str, str]
+
+    def steps_between(self, screenshots: list[Screenshot]) -> list[Transition]:
+        ids = {shot.id for shot in screenshots}
+        return [step for step in self.transitions if step.before_id in ids and step.after_id in ids]
+
+
+def read_part(project: Project, scope: Scope, *, with_aside: bool = False) -> Part:
+    with project.reading() as catalog:
+        apps, classes, names = catalog.apps(), catalog.classes(), catalog.names()
+        everything, transitions = catalog.screenshots(), catalog.transitions()
+    screenshots = [shot for shot in everything if scope.takes(shot) and (with_aside or not shot.aside)]
+    app_ids = {app.id for app in apps} if scope == EVERYTHING else {shot.app_id for shot in screenshots}
+    classes = [each for each in classes if each.app_id in app_ids]
+    members = defaultdict(list)
+    for shot in everything:
+        members[shot.class_id].append(shot)
+    covers = [cover for each in classes if (cover := cover_of(each, members[each.id]))]
+    transitions = [step for step in transitions if step.app_id in app_ids]
+    return Part(project, [app for app in apps if app.id in app_ids], classes, screenshots, transitions, covers, names)

@@ -1,0 +1,174 @@
+"""Values from elsewhere that differ from this project's. They wait, in the project, until a person decides."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from screenatlas.base.names import counted, unused
+from screenatlas.project import labelling, schema
+from screenatlas.project.appearance import cover_of
+from screenatlas.project.catalog import Catalog
+from screenatlas.project.history import Edit
+from screenatlas.project.records import PageClass, Screenshot
+from screenatlas.project.team.facts import FIELDS, GUIDELINES, fact
+
+WAITING, DECLINED = "merge.conflicts", "merge.declined"
+"""Settings: the conflicts, and the facts that were turned down and are not to be offered again."""
+
+LABEL = "class_id"
+WORDS = {LABEL: "label", "flagged": "flag", "cover_id": "cover", "value": "guidelines"}
+TABLES = {name: (schema.metadata.tables[table], key) for table, (key, names) in FIELDS.items() for name in names}
+
+
+@dataclass(frozen=True)
+class Conflict:
+    subject: str
+    """The id of a screenshot or class, or a setting's name."""
+    field: str
+    theirs: Any
+    sender: str
+    page_class: dict[str, str] = field(default_factory=dict)
+    """For a label: the row of their class, which is made only if the label is taken."""
+    author: str = ""
+
+    @property
+    def id(self) -> str:
+        return fact(self.subject, self.field, self.theirs)
+
+
+@dataclass(frozen=True)
+class Side:
+    text: str
+    pictures: list[Screenshot]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Conflicts that one decision can settle: all the screenshots that go from one class to another."""
+
+    kind: str
+    app: str
+    about: str
+    sender: str
+    mine: Side
+    theirs: Side
+    pictures: list[Screenshot]
+    ids: list[str]
+    """Of its conflicts. For labels there is one for each picture, in the same order."""
+
+
+def waiting(catalog: Catalog) -> list[Conflict]:
+    return [Conflict(**row) for row in catalog.setting(WAITING, [])]
+
+
+def declined(catalog: Catalog) -> set[str]:
+    return set(catalog.setting(DECLINED, []))
+
+
+def add(edit: Edit, conflicts: Sequence[Conflict]) -> int:
+    """Returns how many were new."""
+    if not conflicts:
+        return 0
+    kept, refused = {each.id: each for each in waiting(edit.catalog)}, declined(edit.catalog)
+    new = {each.id: each for each in conflicts if each.id not in kept and each.id not in refused}
+    if new:
+        edit.put(schema.settings, name=WAITING, value=[asdict(each) for each in (kept | new).values()])
+    return len(new)
+
+
+def withdraw(edit: Edit, sender: str, subjects: Collection[str], but: Collection[str]) -> None:
+    """Drops what a colleague said earlier about these subjects, now that they have said something else."""
+    before = waiting(edit.catalog)
+    left = [each for each in before if each.sender != sender or each.subject not in subjects or each.id in but]
+    if left != before:
+        edit.put(schema.settings, name=WAITING, value=[asdict(each) for each in left])
+
+
+def questions(catalog: Catalog) -> list[Question]:
+    """Leaves out conflicts that later work has settled, or whose subject has gone."""
+    conflicts = waiting(catalog)
+    if not conflicts:
+        return []
+    names, classes = catalog.names(), {each.id: each for each in catalog.classes()}
+    shots = {shot.id: shot for shot in catalog.screenshots() if not shot.aside}
+    members = defaultdict(list)
+    for shot in shots.values():
+        members[shot.class_id].append(shot)
+    found: list[Question] = []
+    moves: dict[tuple[str | None, str, str], list[Conflict]] = defaultdict(list)
+    for each in conflicts:
+        subject: Screenshot | PageClass | None = shots.get(each.subject) or classes.get(each.subject)
+        mine = catalog.setting(GUIDELINES, "") if each.field == "value" else getattr(subject, each.field, each.theirs)
+        if (mine or "") == (each.theirs or "") or (each.field == "cover_id" and each.theirs not in {"", *shots}):
+            continue
+        if each.field != LABEL:
+            sides = [_side(each.field, value, shots) for value in (mine, each.theirs)]
+            pictures = [subject] if isinstance(subject, Screenshot) else members.get(each.subject, [])
+            app, about = (names[subject.app_id], subject.name) if subject else ("", "")
+            kind = WORDS.get(each.field, each.field)
+            found.append(Question(kind, app, about, each.sender, sides[0], sides[1], pictures, [each.id]))
+        elif subject and each.page_class.get("app_id", subject.app_id) == subject.app_id:
+            if not (each.theirs and each.theirs not in classes and names.get(mine) == each.page_class["name"]):
+                moves[mine, each.theirs, each.sender].append(each)
+
+    def side(class_id: str | None, name: str, disputed: set[str]) -> Side:
+        others = [shot for shot in members[class_id] if shot.id not in disputed] if class_id in classes else []
+        cover = cover_of(classes[class_id], others) if class_id and others else None
+        return Side(names.get(class_id or "", name), sorted(others, key=lambda shot: shot != cover))
+
+    labels = []
+    for (mine, theirs, sender), group in moves.items():
+        pictures, disputed = [shots[each.subject] for each in group], {each.subject for each in group}
+        sides = [side(mine, "", disputed), side(theirs, group[0].page_class.get("name", ""), disputed)]
+        app, about = names[pictures[0].app_id], counted(len(group), "screenshot")
+        labels.append(Question("label", app, about, sender, sides[0], sides[1], pictures, [each.id for each in group]))
+    return sorted(labels, key=lambda question: (question.app, -len(question.ids))) + found
+
+
+def _side(field: str, value: Any, shots: dict[str, Screenshot]) -> Side:
+    if field == "cover_id" and value in shots:
+        return Side(shots[value].name, [shots[value]])
+    return Side(("Flagged" if value else "Not flagged") if field == "flagged" else str(value), [])
+
+
+def decide(edit: Edit, ids: Sequence[str], theirs: bool) -> str:
+    conflicts, wanted = waiting(edit.catalog), set(ids)
+    chosen = [each for each in conflicts if each.id in wanted]
+    for each in chosen if theirs else ():
+        _take(edit, each)
+    if chosen:
+        edit.put(schema.settings, name=WAITING, value=[asdict(each) for each in conflicts if each.id not in wanted])
+    if chosen and not theirs:
+        edit.put(schema.settings, name=DECLINED, value=sorted(declined(edit.catalog) | {each.id for each in chosen}))
+    return f"{'Take theirs' if theirs else 'Keep mine'} in {counted(len(chosen), 'conflict')}"
+
+
+def _take(edit: Edit, conflict: Conflict) -> None:
+    table, key = TABLES[conflict.field]
+    if conflict.field == LABEL and conflict.theirs:
+        row = conflict.page_class
+        same = edit.find(schema.page_classes, id=conflict.theirs)
+        same = same or edit.find(schema.page_classes, app_id=row["app_id"], name=row["name"])
+        if same is None:
+            edit.put(schema.page_classes, **row)
+        label(edit, conflict.subject, (same or row)["id"], conflict.author or conflict.sender)
+    elif conflict.field == LABEL:
+        labelling.unlabel(edit, [conflict.subject])
+    elif conflict.field == "name":
+        own = edit.require(table, conflict.subject)
+        taken = {each.name for each in edit.catalog.classes(own["app_id"]) if each.id != conflict.subject}
+        edit.put(table, id=conflict.subject, name=unused(conflict.theirs, taken))
+    else:
+        if key == "id":
+            edit.require(table, conflict.subject)
+        edit.put(table, **{key: conflict.subject, conflict.field: conflict.theirs})
+
+
+def label(edit: Edit, screenshot_id: str, class_id: str, author: str) -> None:
+    """A label stays the work of whoever made it. The history says who brought it in."""
+    importer, edit.author = edit.author, author or edit.author
+    try:
+        labelling.assign(edit, [screenshot_id], class_id)
+    finally:
+        edit.author = importer

@@ -1,0 +1,52 @@
+"""Telling a colleague's change from a value that is merely old.
+
+Two projects have no common ancestor to compare with, but each has its history. A fact is one value of one field;
+a project has *replaced* a fact if it held it once and holds it no longer. Facts travel only as fingerprints,
+so that a deleted note is not handed off.
+"""
+
+import hashlib
+import json
+from collections.abc import Container
+from typing import Any
+
+from sqlalchemy import select
+
+from screenatlas.project import schema
+from screenatlas.project.catalog import Catalog
+
+GUIDELINES = "guidelines"
+EXISTS = "exists"
+
+# For each table, the column that names the subject, and the fields that a merge compares.
+FIELDS = {
+    "labels": ("screenshot_id", ("class_id",)),
+    "screenshots": ("id", ("note", "flagged")),
+    "page_classes": ("id", ("name", "colour", "description", "cover_id")),
+    "settings": ("name", ("value",)),
+}
+
+
+def fact(subject: str, field: str, value: Any) -> str:
+    return hashlib.sha256(json.dumps([subject, field, value]).encode()).hexdigest()[:16]
+
+
+def replaced_facts(catalog: Catalog, subjects: Container[str]) -> set[str]:
+    change, operation = schema.changes.c, schema.operations.c
+    query = (
+        select(change.table_name, change.before, change.after)
+        .join_from(schema.changes, schema.operations)
+        .where(operation.state == "done", change.table_name.in_(FIELDS), change.before.is_not(None))
+        .order_by(change.operation_id, change.position)
+    )
+    facts = set()
+    for table, before, after in catalog.connection.execute(query):
+        key, fields = FIELDS[table]
+        if (subject := before[key]) not in subjects:
+            continue
+        if after is None and key == "id":
+            facts.add(fact(subject, EXISTS, True))
+        for field in fields:
+            if before.get(field) and (after is None or after.get(field) != before[field]):
+                facts.add(fact(subject, field, before[field]))
+    return facts

@@ -1,0 +1,200 @@
+"""Merging a hand-off: what is new is added, and what differs waits as a conflict. Nothing is overwritten."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from screenatlas.base.actions import Action
+from screenatlas.base.names import counted, unused
+from screenatlas.base.progress import Progress, silent, track
+from screenatlas.project import schema
+from screenatlas.project.adding import add_transition, store_copy, stored_name
+from screenatlas.project.history import Edit, new_id
+from screenatlas.project.project import Project
+from screenatlas.project.team import conflicts
+from screenatlas.project.team.conflicts import LABEL, TABLES, Conflict
+from screenatlas.project.team.facts import EXISTS, GUIDELINES, fact, replaced_facts
+from screenatlas.project.team.matching import match_classes
+from screenatlas.sources import handoffs, images
+from screenatlas.sources.handoffs import HandOff, SentApp, SentClass, SentScreenshot
+
+MERGED = "merge.files"
+"""A setting: the fingerprints of the files that have been merged."""
+
+
+@dataclass
+class MergeReport:
+    sender: str
+    added: int = 0
+    labelled: int = 0
+    classes: int = 0
+    details: int = 0
+    transitions: int = 0
+    conflicts: int = 0
+    outdated: int = 0
+    """Values that this project has had, and has since changed."""
+    already_merged: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        if self.already_merged:
+            return f"This file from {self.sender} was merged before, so nothing has changed."
+        counts = {"screenshot": self.added, "label": self.labelled, "class": self.classes}
+        counts |= {"detail": self.details, "transition": self.transitions}
+        added = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+        text = f"Merged from {self.sender}: {f'added {added}' if added else 'nothing to add'}."
+        text += f" Kept {counted(self.outdated, 'later change')} of yours." * bool(self.outdated)
+        return text + f" {counted(self.conflicts, 'conflict')} to decide." * bool(self.conflicts)
+
+
+def merge(project: Project, path: Path, progress: Progress = silent) -> MergeReport:
+    """One operation. The whole file is checked first, so a damaged one changes nothing."""
+    with handoffs.reading(path) as (content, picture):
+        with project.reading() as catalog:
+            files = {shot.id: shot.file for shot in catalog.screenshots()}
+        wanted = [s for s in content.screenshots if s.id not in files or not (project.folder / files[s.id]).exists()]
+        sizes = {
+            shot.id: images.decode(picture(shot), f"{path}, {shot.name}").size
+            for shot in track(wanted, "Checking", progress)
+        }
+        for shot in track(wanted, "Copying", progress):
+            store_copy(project, files.get(shot.id) or stored_name(shot.id, shot.ending), picture(shot))
+    report = MergeReport(content.sender)
+    project.perform(lambda edit: _Merge(edit, content, sizes, report).run())
+    return report
+
+
+class _Merge:
+    def __init__(self, edit: Edit, content: HandOff, sizes: dict[str, tuple[int, int]], report: MergeReport) -> None:
+        self.edit, self.content, self.sizes, self.report = edit, content, sizes, report
+        self.mine = {shot.id: shot for shot in edit.catalog.screenshots()}
+        self.subjects = {GUIDELINES, *(shot.id for shot in content.screenshots), *(c.id for c in content.classes)}
+        self.i_replaced = replaced_facts(edit.catalog, self.subjects | {each.id for each in edit.catalog.classes()})
+        self.they_replaced = set(content.replaced)
+        self.conflicts: list[Conflict] = []
+        self.apps: dict[str, str] = {}
+
+    def run(self) -> str:
+        edit, content = self.edit, self.content
+        merged, fingerprint = edit.catalog.setting(MERGED, []), content.fingerprint
+        self.report.already_merged = fingerprint in merged
+        if not self.report.already_merged:
+            for app in content.apps:
+                self._merge_app(app)
+            present = {shot.id for shot in edit.catalog.screenshots()}
+            for step in content.transitions:
+                if {step.before_id, step.after_id} <= present and step.app_id in self.apps:
+                    ends = (self.apps[step.app_id], step.before_id, step.after_id)
+                    self.report.transitions += add_transition(edit, *ends, Action.from_json(step.action))
+            self._detail(GUIDELINES, GUIDELINES, "value", edit.catalog.setting(GUIDELINES, ""), content.guidelines)
+            conflicts.withdraw(edit, content.sender, self.subjects, {each.id for each in self.conflicts})
+            self.report.conflicts = conflicts.add(edit, self.conflicts)
+            edit.put(schema.settings, name=MERGED, value=[*merged, fingerprint])
+        return f"Merge the hand-off from {content.sender}"
+
+    def _merge_app(self, app: SentApp) -> None:
+        sent = [shot for shot in self.content.screenshots if shot.app_id == app.id]
+        shots = [shot for shot in sent if shot.id in self.mine or not self._removed(shot.id)]
+        self.report.outdated += len(sent) - len(shots)
+        if sent and not shots:
+            return
+        app_id = self.apps[app.id] = self._match_app(app, shots)
+        shots = self._add_screenshots(shots, app_id)
+        classes = [each for each in self.content.classes if each.app_id == app.id]
+        own = {each.id: each for each in self.edit.catalog.classes(app_id)}
+        pairs = [(s.class_id, my) for s in shots if s.class_id and (my := self._my_class(s.id))]
+        gone = {each.id for each in classes if each.id not in own and self._removed(each.id)}
+        names = {id_: each.name for id_, each in own.items()}
+        matches = match_classes({each.id: each.name for each in classes}, names, pairs, gone)
+        taken, used = set(names.values()), {shot.class_id for shot in sent}
+        rows: dict[str, dict[str, str]] = {}
+        for each in classes:
+            if each.id in matches:
+                rows[each.id] = asdict(own[matches[each.id]])
+                if each.id not in gone:
+                    self._merge_class(each, rows[each.id])
+                continue
+            taken.add(name := unused(each.name, taken))
+            id_ = new_id() if self.edit.find(schema.page_classes, id=each.id) else each.id  # It is in another app.
+            rows[each.id] = asdict(each) | {"id": id_, "app_id": app_id, "name": name}
+            if each.id not in used and each.id not in gone:
+                self._make_class(rows[each.id])
+        for shot in shots:
+            self._merge_screenshot(shot, rows.get(shot.class_id, {}))
+
+    def _match_app(self, app: SentApp, shots: list[SentScreenshot]) -> str:
+        if same := self.edit.find(schema.apps, id=app.id) or self.edit.find(schema.apps, name=app.name):
+            return str(same["id"])
+        # A few shared pictures, such as a blank screen, do not make two apps one.
+        sizes = Counter(shot.app_id for shot in self.mine.values())
+        for app_id, count in Counter(self.mine[s.id].app_id for s in shots if s.id in self.mine).most_common(1):
+            if 2 * count > min(len(shots), sizes[app_id]):
+                return app_id
+        self.edit.put(schema.apps, id=app.id, name=app.name)
+        return app.id
+
+    def _add_screenshots(self, shots: list[SentScreenshot], app_id: str) -> list[SentScreenshot]:
+        """Returns those that are now in this app and not set aside."""
+        position, usable = self.edit.catalog.count(schema.screenshots), []
+        for shot in shots:
+            own = self.mine.get(shot.id)
+            if own is None and shot.id in self.sizes:
+                width, height = self.sizes[shot.id]
+                row = {"name": shot.name, "file": stored_name(shot.id, shot.ending), "file_hash": shot.sha256}
+                place = {"app_id": app_id, "position": position, "width": width, "height": height}
+                self.edit.put(schema.screenshots, id=shot.id, **row, **place)
+                position += 1
+                self.report.added += 1
+                usable.append(shot)
+            elif own and own.app_id != app_id:
+                self.report.notes.append(f"{shot.name}: it is in another app here, so it was left as it is")
+            elif own and not own.aside:
+                usable.append(shot)
+        return usable
+
+    def _merge_class(self, theirs: SentClass, mine: dict[str, str]) -> None:
+        for name in ("name", "colour", "description", "cover_id"):
+            self._detail(mine["id"], theirs.id, name, mine[name], getattr(theirs, name))
+
+    def _merge_screenshot(self, shot: SentScreenshot, page_class: dict[str, str]) -> None:
+        own, target = self.mine.get(shot.id), page_class.get("id", "")
+        self._detail(shot.id, shot.id, "note", own.note if own else "", shot.note)
+        self._detail(shot.id, shot.id, "flagged", bool(own and own.flagged), shot.flagged)
+        conflict = Conflict(shot.id, LABEL, target, self.content.sender, page_class, shot.author)
+        if self._fills_a_gap(conflict, self._my_class(shot.id), shot.id, shot.class_id):
+            self._make_class(page_class)
+            conflicts.label(self.edit, shot.id, target, shot.author or self.content.sender)
+            self.report.labelled += 1
+
+    def _detail(self, subject: str, their_subject: str, name: str, mine: Any, theirs: Any) -> None:
+        if self._fills_a_gap(Conflict(subject, name, theirs, self.content.sender), mine, their_subject, theirs):
+            table, key = TABLES[name]
+            self.edit.put(table, **{key: subject, name: theirs})
+            self.report.details += 1
+
+    def _fills_a_gap(self, offer: Conflict, mine: Any, their_subject: str, as_sent: Any) -> bool:
+        """Whether their value can simply be taken. If a person has to decide, that is noted."""
+        if offer.theirs == mine:
+            return False
+        deliberate = bool(mine) and fact(their_subject, offer.field, mine) in self.they_replaced
+        if not deliberate:
+            if not offer.theirs:
+                return False
+            if {offer.id, fact(their_subject, offer.field, as_sent)} & self.i_replaced:
+                self.report.outdated += 1
+                return False
+        if mine:
+            self.conflicts.append(offer)
+        return not mine
+
+    def _make_class(self, row: dict[str, str]) -> None:
+        if not self.edit.find(schema.page_classes, id=row["id"]):
+            self.edit.put(schema.page_classes, **row)
+            self.report.classes += 1
+
+    def _my_class(self, screenshot_id: str) -> str:
+        return (self.mine[screenshot_id].class_id or "") if screenshot_id in self.mine else ""
+
+    def _removed(self, id_: str) -> bool:
+        return fact(id_, EXISTS, True) in self.i_replaced

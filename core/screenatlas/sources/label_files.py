@@ -1,0 +1,188 @@
+"""Reading labels from tables, and from the files of Label Studio, FiftyOne and Hugging Face."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from screenatlas.base.errors import ScreenAtlasError, file_error
+from screenatlas.base.files import read_text
+from screenatlas.base.names import tidy
+
+EXPORT_FILE, EXPORT_VERSION = ".screenatlas-export", 1
+"""In an exported data set, this file says which of the others holds the labels."""
+LABEL_FILES = {"imagefolder": "train/metadata.jsonl", "label-studio": "tasks.json", "fiftyone": "labels.json"}
+
+# What each column may be called. Where a table has several, the first here is taken.
+COLUMNS = {
+    "class": ("class", "page_class", "class_name", "label", "choice"),
+    "file": ("file", "file_name", "filename", "path", "filepath", "file_path", "image"),
+    "screenshot": ("screenshot",),
+    "name": ("name",),
+    "app": ("app",),
+    "author": ("author",),
+}
+NEEDS = "a column for the class (class or label) and one for the screenshot (file, name or screenshot)"
+NEW_CLASS = "new_class"
+
+Row = tuple[str, dict[str, Any]]
+"""Where in the file it is, and its cells by column."""
+
+
+@dataclass(frozen=True)
+class LabelRow:
+    where: str
+    page_class: str
+    """Empty if the screenshot is listed but not labelled."""
+    file: str
+    screenshot: str
+    name: str
+    app: str
+    author: str
+
+
+def label_file(path: Path) -> Path | None:
+    """The file of labels that a path is, or that an exported data set holds."""
+    if (note := path / EXPORT_FILE).is_file():
+        facts = _json(note, read_text(note))
+        if not isinstance(facts, dict) or type(facts.get("version")) is not int:
+            raise file_error(note, "the file is damaged; import the file of labels beside it instead")
+        if facts["version"] > EXPORT_VERSION or str(facts.get("format")) not in LABEL_FILES:
+            raise file_error(path, "exported by a newer version of ScreenAtlas; update ScreenAtlas to open it")
+        return path / LABEL_FILES[facts["format"]]
+    ending = "" if path.is_dir() else path.suffix.lower()
+    if ending == ".jsonl":  # Otherwise it holds transitions.
+        text = read_text(path)
+        return path if '"action"' not in text.lstrip().partition("\n")[0] and _names_a_class(text) else None
+    return path if ending in (".csv", ".tsv", ".json") else None
+
+
+def read_labels(file: Path) -> list[LabelRow]:
+    """A file that is not understood is refused whole."""
+    text = read_text(file)
+    read = {".json": _json_rows, ".jsonl": _line_rows}.get(file.suffix.lower(), _table_rows)
+    rows = [_label(f"{file}, {where}", cells) for where, cells in read(file, text)]
+    if not rows:
+        raise file_error(file, "lists no screenshots")
+    return rows
+
+
+def _names_a_class(text: str) -> bool:
+    return any(f'"{name}"' in text for name in COLUMNS["class"]) and not re.search(r'"before"\s*:', text)
+
+
+def _heading(cell: str) -> str:
+    return tidy(cell).casefold().replace(" ", "_").replace("-", "_")
+
+
+def _label(where: str, row: dict[str, Any]) -> LabelRow:
+    row = {_heading(name): value for name, value in row.items()}
+    cells = {}
+    for column, names in COLUMNS.items():
+        value = next((row[name] for name in names if name in row), None)
+        if isinstance(value, bool) or not isinstance(value, str | int | None):
+            raise ScreenAtlasError(f"{where}: the {column} must be one name, not {value!r:.60}")
+        cells[column] = "" if value is None else str(value).encode(errors="replace").decode().replace("\0", "").strip()
+    if not (cells["file"] or cells["screenshot"] or cells["name"]):
+        raise ScreenAtlasError(f"{where}: names no screenshot; give its file, name or screenshot")
+    page_class = tidy(str(row.get(NEW_CLASS) or cells["class"]))
+    name, app, author = (tidy(cells[column]) for column in ("name", "app", "author"))
+    return LabelRow(where, page_class, _local(cells["file"]), cells["screenshot"], name, app, author)
+
+
+def _local(file: str) -> str:
+    """Label Studio gives addresses. They are never fetched: only the path in them is used."""
+    if match := re.search(r"/data/local-files/?\?d=([^&]*)", file):
+        return unquote(match[1])
+    if match := re.search(r"/data/upload/\d+/(?:[0-9a-f]{8}-)?(.*)", file):
+        return unquote(match[1])
+    if match := re.match(r"[a-z][a-z0-9]+://[^/]*/([^?#]*)", file):
+        return unquote(match[1])
+    return file.replace("\\", "/")
+
+
+def _table_rows(file: Path, text: str) -> Iterator[Row]:
+    """The separator is the one that gives a header. Titles above the header are passed over."""
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            header = next((names for row in reader if _is_header(names := list(map(_heading, row)))), None)
+            rows = [(reader.line_num, row) for row in reader]
+        except csv.Error as error:
+            raise file_error(file, f"not a CSV file ({error})") from error
+        if header:
+            break
+    else:
+        raise file_error(file, f"found no header row with {NEEDS}")
+    if twice := [name for names in COLUMNS.values() for name in names if header.count(name) > 1]:
+        raise file_error(file, f"the header has two columns called {twice[0]}")
+    for number, row in rows:
+        if not any(map(str.strip, row)) or list(map(_heading, row)) == header:
+            continue
+        if any(map(str.strip, row[len(header) :])) or sum("\n" in cell for cell in row[-1:] if separator in cell):
+            raise file_error(f"{file}, line {number}", "the cells do not fit the header; check its quotation marks")
+        cells = (re.sub(r"^'(?=[=+\-@'])", "", cell.strip()) for cell in row)  # Takes back `as_cell`.
+        yield f"line {number}", dict(zip(header, cells, strict=False))
+
+
+def _is_header(names: list[str]) -> bool:
+    has = {column for column, spellings in COLUMNS.items() if set(spellings) & set(names)}
+    return "class" in has and bool(has & {"file", "screenshot", "name"})
+
+
+def _line_rows(file: Path, text: str) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            if not isinstance(row := _json(f"{file}, line {number}", line), dict):
+                raise file_error(f"{file}, line {number}", "each line must be one JSON object")
+            yield f"line {number}", row
+
+
+def _json_rows(file: Path, text: str) -> list[Row]:
+    value = _json(file, text)
+    try:
+        if isinstance(value, dict) and "labels" in value:
+            return list(_fiftyone_rows(file, value))
+        tasks = enumerate([value] if isinstance(value, dict) else value, 1)
+        return [(f"task {number}", row) for number, task in tasks for row in _task_rows(task)]
+    except (AttributeError, LookupError, TypeError) as error:
+        raise file_error(file, "not a list of Label Studio tasks, nor FiftyOne's classification labels") from error
+
+
+def _task_rows(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A row for each choice that a person made. Predictions are a model's, and skipped tasks say nothing."""
+    if "data" not in task:  # Label Studio's JSON-MIN is flat, like a table.
+        yield dict(task.items())
+        return
+    data = {name: value for name, value in task["data"].items() if name not in (*COLUMNS["class"], "author")}
+    chosen = []
+    for annotation in task.get("annotations") or []:
+        values = [] if annotation.get("was_cancelled") else annotation.get("result") or []
+        typed = [name for each in values if each.get("from_name") == NEW_CLASS for name in each["value"]["text"]]
+        picked = [name for each in values if each.get("type") == "choices" for name in each["value"]["choices"]]
+        chosen += typed or picked
+    for name in chosen or [""]:
+        yield data | {"class": name}
+
+
+def _fiftyone_rows(file: Path, value: dict[str, Any]) -> Iterator[Row]:
+    pictures = {path.stem: f"data/{path.name}" for path in (file.parent / "data").glob("*")}
+    for key, label in value["labels"].items():
+        details = label if isinstance(label, dict) else {"label": label}
+        name = details.get("label")
+        if type(name) is int and value.get("classes"):
+            name = value["classes"][name]
+        known = value.get("screenshots", {}).get(key, {}) | details.get("attributes", {})
+        yield f"sample {key}", known | {"class": name, "screenshot": key, "file": pictures.get(key, key)}
+
+
+def _json(where: Path | str, text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise file_error(where, f"not valid JSON ({error})") from error
