@@ -3,12 +3,28 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from screenatlas.base.errors import ScreenAtlasError
-from screenatlas_app.cli.console import AsJson, Author, ProjectPath, Reporter, fail_on, open_project, show
+from screenatlas.base.names import tidy
+from screenatlas_app.cli.console import (
+    AppNames,
+    AsJson,
+    Author,
+    ProjectPath,
+    Reporter,
+    app_id,
+    fail_on,
+    open_project,
+    show,
+)
+
+if TYPE_CHECKING:
+    from screenatlas.project.project import Project
+
+FORMAT_HELP = "folders, csv, jsonl, votes, imagefolder, label-studio, fiftyone, handoff; svg or png for the flow."
 
 commands = typer.Typer()
 
@@ -16,7 +32,7 @@ commands = typer.Typer()
 @commands.command("import")
 def import_(
     project: ProjectPath,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Screenshots, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Screenshots, folders, or files of labels.")],
     app: Annotated[str | None, typer.Option(help="The app that they show. Default: the folder's name.")] = None,
     labelled: Annotated[
         bool, typer.Option("--labelled", help="Folders are <app>/<class>/<file>, or <class>/<file> with --app.")
@@ -25,7 +41,7 @@ def import_(
     author: Author = None,
     as_json: AsJson = False,
 ) -> None:
-    """Copy screenshots, and any transitions.jsonl, into a project. Makes the project if needed."""
+    """Copy screenshots, any transitions.jsonl, and labels (CSV, Label Studio) into a project, made if needed."""
     from screenatlas.project.importing import import_paths
     from screenatlas.sources.folders import FolderLayout
 
@@ -53,15 +69,101 @@ def status(project: ProjectPath, as_json: AsJson = False) -> None:
 def export(
     project: ProjectPath,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file or folder to write.")],
-    format_: Annotated[str, typer.Option("--format", help="folders, csv, jsonl or votes.")] = "folders",
+    format_: Annotated[str, typer.Option("--format", help=FORMAT_HELP)] = "folders",
+    apps: AppNames = None,
+    only: Annotated[str | None, typer.Option(help="labelled, unlabelled or flagged screenshots only.")] = None,
+    tree: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="With svg or png: the breadth-first tree from this page.")
+    ] = None,
 ) -> None:
-    """Write out the labels, with or without their pictures, or the votes."""
+    """Write out labels, pictures or votes, a hand-off for a colleague, or one app's flow."""
+    from screenatlas.engine.atlas.flow_files import FLOW_FORMATS
     from screenatlas.project import exporting
+    from screenatlas.project.exporting.scope import KINDS, Scope
 
-    if format_.lower() not in exporting.FORMATS:
-        raise typer.BadParameter(f"must be one of {', '.join(exporting.FORMATS)}", param_hint="--format")
-    count = exporting.export(open_project(project), out, format_.lower(), Reporter())
+    format_ = format_.lower()
+    if format_ not in (known := [*exporting.FORMATS, *FLOW_FORMATS]):
+        raise typer.BadParameter(f"must be one of {', '.join(known)}", param_hint="--format")
+    if only is not None and (only not in KINDS or format_ in FLOW_FORMATS):
+        raise typer.BadParameter(f"must be one of {', '.join(KINDS)}, and not with svg or png", param_hint="--only")
+    if tree is not None and format_ not in FLOW_FORMATS:
+        raise typer.BadParameter("goes with --format svg or png", param_hint="--tree")
+    opened = open_project(project)
+    app_ids = frozenset(filter(None, (app_id(opened, name) for name in apps or ())))
+    if format_ in FLOW_FORMATS:
+        count = _export_flow(opened, app_ids, tree, out, format_)
+    else:
+        count = exporting.export(opened, out, format_, Reporter(), Scope(app_ids, only or ""))
     print(f"Exported {count:,} to {out}")
+
+
+def _export_flow(project: "Project", app_ids: frozenset[str], tree: str | None, out: Path, format_: str) -> int:
+    from screenatlas.engine.analyser import Analyser
+    from screenatlas.engine.atlas.diagram import View
+    from screenatlas.engine.atlas.flow_files import export_flow
+    from screenatlas.engine.atlas.reading import touched_texts
+
+    with project.reading() as catalog:
+        apps = [app for app in catalog.apps() if not app_ids or app.id in app_ids]
+        if len(apps) != 1:
+            known = ", ".join(app.name for app in catalog.apps()) or "none"
+            raise ScreenAtlasError(f"a flow is of one app; choose it with --app (the project has: {known})")
+        used = {shot.class_id for shot in catalog.screenshots(apps[0].id) if not shot.aside}
+        pages = {each.name: each.id for each in catalog.classes(apps[0].id) if each.id in used}
+    if tree is not None and tidy(tree) not in pages:
+        raise ScreenAtlasError(f"{apps[0].name} has no page called {tree!r} (it has: {', '.join(pages) or 'none'})")
+    view = View() if tree is None else View(pages[tidy(tree)], tree=True)
+    touched = touched_texts(project, Analyser(project), apps[0].id)
+    return export_flow(project, apps[0].id, view, touched, out, format_, Reporter())
+
+
+@commands.command()
+def merge(
+    project: ProjectPath,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="From `export --format handoff`.")],
+    author: Author = None,
+    as_json: AsJson = False,
+) -> None:
+    """Merge a colleague's hand-off into a project, made if needed. Nothing is overwritten: see `conflicts`."""
+    from screenatlas.project.team import merging
+    from screenatlas.sources import handoffs
+
+    with handoffs.reading(file):  # The wrong file should leave no empty project behind.
+        opened = open_project(project, author, create=True)
+    report = merging.merge(opened, file, Reporter())
+    for note in report.notes:
+        print(note, file=sys.stderr)
+    advice = ["See them as pictures in the window, or list them with `screenatlas conflicts`."]
+    show(asdict(report), as_json, [str(report), *advice * bool(report.conflicts)])
+
+
+@commands.command()
+def conflicts(
+    project: ProjectPath,
+    keep: Annotated[str | None, typer.Option(help="Decide all of them: mine or theirs.")] = None,
+    author: Author = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what merges and imports have left to decide."""
+    from screenatlas.project.team.conflicts import decide, questions
+
+    if keep not in (None, "mine", "theirs"):
+        raise typer.BadParameter("must be mine or theirs", param_hint="--keep")
+    opened = open_project(project, author)
+    with opened.reading() as catalog:
+        found = questions(catalog)
+    rows = [
+        {"kind": q.kind, "app": q.app, "about": q.about, "sender": q.sender, "mine": q.mine.text}
+        | {"theirs": q.theirs.text, "screenshots": [shot.id for shot in q.pictures]}
+        for q in found
+    ]
+    lines = [
+        f"{', '.join(filter(None, (q.app, q.about, q.kind)))}: “{q.mine.text}” here, “{q.theirs.text}” from {q.sender}"
+        for q in found
+    ]
+    if keep and found:
+        lines.append(opened.perform(decide, [id_ for q in found for id_ in q.ids], keep == "theirs").title)
+    show(rows, as_json, lines or ["There are no conflicts."])
 
 
 @commands.command()

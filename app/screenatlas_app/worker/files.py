@@ -4,7 +4,9 @@ from pathlib import Path
 
 from screenatlas.base.progress import Progress
 from screenatlas.project import exporting, importing
+from screenatlas.project.exporting.scope import EVERYTHING, Scope
 from screenatlas.project.project import Project
+from screenatlas.project.team import merging
 from screenatlas.sources.folders import FolderLayout
 
 
@@ -14,5 +16,11 @@ def import_paths(
     return importing.import_paths(Project(folder, author), paths, layout, progress)
 
 
-def export(progress: Progress, folder: Path, out: Path, format_: str) -> int:
-    return exporting.export(Project(folder), out, format_, progress)
+def export(
+    progress: Progress, folder: Path, out: Path, format_: str, scope: Scope = EVERYTHING, author: str = ""
+) -> int:
+    return exporting.export(Project(folder, author), out, format_, progress, scope)
+
+
+def merge(progress: Progress, folder: Path, author: str, file: Path) -> merging.MergeReport:
+    return merging.merge(Project(folder, author), file, progress)

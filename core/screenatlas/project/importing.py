@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from screenatlas.base.actions import Action
-from screenatlas.base.errors import CancelledError, ScreenAtlasError, file_error
+from screenatlas.base.errors import CancelledError, ScreenAtlasError
 from screenatlas.base.names import counted, tidy
 from screenatlas.base.progress import Progress, silent, track
 from screenatlas.project import labelling, schema
@@ -17,7 +17,7 @@ from screenatlas.project.adding import add_transition, content_id, store_copy, s
 from screenatlas.project.finding import Finder
 from screenatlas.project.history import Edit, new_id
 from screenatlas.project.project import Project
-from screenatlas.project.team import conflicts
+from screenatlas.project.team import conflicts, merging
 from screenatlas.project.thumbnails import make_thumbnail
 from screenatlas.sources import handoffs, images
 from screenatlas.sources.folders import FolderLayout, Found, depth, list_files
@@ -84,10 +84,13 @@ class _Import:
         for root in paths:
             try:
                 if root.suffix.lower() == handoffs.ENDING and root.is_file():
-                    raise file_error(root, "a hand-off is merged, not imported; use `screenatlas merge`")
+                    self._merge(root, progress)
+                    continue
                 if table := label_file(root):
                     tables.append((table, read_labels(table), FolderLayout(layout.app).place(root, table).app))
                     continue
+            except CancelledError:
+                raise
             except ScreenAtlasError as error:
                 self.report.problems.append(str(error))
                 continue
@@ -106,6 +109,15 @@ class _Import:
             self._read_recording(found, progress)
         for table, rows, default_app in tables:
             self._find_rows(table, rows, tidy(layout.app or ""), default_app, progress)
+
+    def _merge(self, path: Path, progress: Progress) -> None:
+        """A hand-off is an operation of its own."""
+        merged = merging.merge(self.project, path, progress)
+        self.report.added += merged.added
+        self.report.labelled += merged.labelled
+        self.report.transitions += merged.transitions
+        self.report.conflicts += merged.conflicts
+        self.report.notes += [str(merged)] if merged.already_merged else merged.notes
 
     def _find_rows(self, table: Path, rows: list[LabelRow], app: str, default_app: str, progress: Progress) -> None:
         new = {id_: found.app for found, id_ in filter(None, self._copied.values()) if id_ in self._new}
@@ -166,7 +178,7 @@ class _Import:
                 self.report.problems.append(f"{recording.path}, line {step.line}: cannot use {missing.name}")
 
     def add_rows(self, edit: Edit) -> str:
-        position = edit.catalog.count(schema.screenshots)
+        position, added = edit.catalog.count(schema.screenshots), self.report.added
         for found, id_ in filter(None, self._copied.values()):
             if id_ in self._new and not edit.find(schema.screenshots, id=id_):
                 app_id = _app_named(edit, found.app)
@@ -188,10 +200,10 @@ class _Import:
             named = edit.find(schema.apps, name=app)
             app_id = named["id"] if named else edit.require(schema.screenshots, before)["app_id"]
             self.report.transitions += add_transition(edit, app_id, before, after, action)
-        self.report.conflicts = conflicts.add(edit, self._conflicts)
-        if self._rows and not self.report.added:
+        self.report.conflicts += conflicts.add(edit, self._conflicts)
+        if self._rows and self.report.added == added:
             return f"Import {counted(self.report.labelled, 'label')}"
-        return f"Import {counted(self.report.added, 'screenshot')}"
+        return f"Import {counted(self.report.added - added, 'screenshot')}"
 
     def _label(self, edit: Edit, id_: str, name: str, where: str, source: str, author: str = "") -> None:
         """An import never overwrites a label: another one waits as a conflict."""

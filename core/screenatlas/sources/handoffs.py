@@ -165,7 +165,9 @@ def _content(value: Any) -> HandOff:
         raise ValueError("an id is used twice")
     if not (
         apps >= set(classes.values())
-        and all(s.app_id in apps and (not s.class_id or classes.get(s.class_id) == s.app_id) for s in content.screenshots)
+        and all(
+            s.app_id in apps and (not s.class_id or classes.get(s.class_id) == s.app_id) for s in content.screenshots
+        )
         and all(t.app_id in apps and {t.before_id, t.after_id} <= shots for t in content.transitions)
     ):
         raise ValueError("it refers to an app, class or screenshot that it does not hold")

@@ -17,6 +17,7 @@ from screenatlas.base.names import tidy
 EXPORT_FILE, EXPORT_VERSION = ".screenatlas-export", 1
 """In an exported data set, this file says which of the others holds the labels."""
 LABEL_FILES = {"imagefolder": "train/metadata.jsonl", "label-studio": "tasks.json", "fiftyone": "labels.json"}
+TABLE_ENDINGS = (".csv", ".tsv", ".json")
 
 # What each column may be called. Where a table has several, the first here is taken.
 COLUMNS = {
@@ -59,7 +60,7 @@ def label_file(path: Path) -> Path | None:
     if ending == ".jsonl":  # Otherwise it holds transitions.
         text = read_text(path)
         return path if '"action"' not in text.lstrip().partition("\n")[0] and _names_a_class(text) else None
-    return path if ending in (".csv", ".tsv", ".json") else None
+    return path if ending in TABLE_ENDINGS else None
 
 
 def read_labels(file: Path) -> list[LabelRow]:

@@ -7,11 +7,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 
 from screenatlas.base.names import counted, tidy
+from screenatlas.sources import handoffs
 from screenatlas.sources.folders import FolderLayout
 from screenatlas.sources.images import ENDINGS
+from screenatlas.sources.label_files import EXPORT_FILE, TABLE_ENDINGS
 from screenatlas.sources.recordings import TRANSITIONS_FILE
 from screenatlas_app.gui.widgets.dialogs import Dialog
 from screenatlas_app.gui.widgets.parts import label, row
+
+NOT_OVERWRITTEN = "Nothing of yours is overwritten: where you disagree, you decide afterwards."
 
 
 class ImportDialog(Dialog):
@@ -27,6 +31,11 @@ class ImportDialog(Dialog):
         )
         what = f"“{paths[0].name}”" if len(paths) == 1 else counted(len(paths), "item")
         body = (row(self.one_app, self.name), self.many_apps, 4, self.labelled, note)
+        if (meaning := _meaning(paths)) is not None:  # Such a file names its own apps and classes.
+            super().__init__(parent, f"Import {what}", "Import", label(meaning, wrap=True))
+            self.accepted.connect(lambda: then(FolderLayout()))
+            self.open()
+            return
         super().__init__(parent, f"Import {what}", "Import", *body)
         self._several = len(folders) > 1 and len(folders) == len(paths)
         if self._several:
@@ -48,6 +57,16 @@ class ImportDialog(Dialog):
     def _layout(self) -> FolderLayout:
         app = self.name.text() if self.one_app.isChecked() else None
         return FolderLayout(app, app is None and not self._several, self.labelled.isChecked())
+
+
+def _meaning(paths: list[Path]) -> str | None:
+    if all(path.suffix.lower() == handoffs.ENDING and path.is_file() for path in paths):
+        return f"This is a colleague’s hand-off. Its screenshots, classes and labels are added. {NOT_OVERWRITTEN}"
+    if all(
+        (path.suffix.lower() in TABLE_ENDINGS and path.is_file()) or (path / EXPORT_FILE).is_file() for path in paths
+    ):
+        return f"The labels are given to the screenshots that they name. {NOT_OVERWRITTEN}"
+    return None
 
 
 def _holds_apps(folder: Path) -> bool:

@@ -35,7 +35,9 @@ def write(part: Part, out: Path, progress: Progress) -> int:
             archive.writestr(sent[-1].entry, data)
         apps = [SentApp(app.id, app.name) for app in part.apps]
         classes = [SentClass(**asdict(each)) for each in part.classes]
-        steps = [SentTransition(t.app_id, t.before_id, t.after_id, t.action.to_json()) for t in part.steps_between(shots)]
+        steps = [
+            SentTransition(t.app_id, t.before_id, t.after_id, t.action.to_json()) for t in part.steps_between(shots)
+        ]
         content = HandOff(part.project.author, guidelines, apps, classes, sent, steps, sorted(replaced))
         handoffs.write_manifest(archive, content)
     return len(shots)

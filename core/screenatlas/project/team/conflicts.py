@@ -1,9 +1,12 @@
 """Values from elsewhere that differ from this project's. They wait, in the project, until a person decides."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from sqlalchemy import func, select
 
 from screenatlas.base.names import counted, unused
 from screenatlas.project import labelling, schema
@@ -91,7 +94,13 @@ def questions(catalog: Catalog) -> list[Question]:
     if not conflicts:
         return []
     names, classes = catalog.names(), {each.id: each for each in catalog.classes()}
-    shots = {shot.id: shot for shot in catalog.screenshots() if not shot.aside}
+    subjects = func.json_each(json.dumps([each.subject for each in conflicts])).table_valued("value")
+    apps = select(schema.screenshots.c.app_id).where(schema.screenshots.c.id.in_(select(subjects.c.value))).distinct()
+    app_ids = {
+        *catalog.connection.scalars(apps),
+        *(classes[c.subject].app_id for c in conflicts if c.subject in classes),
+    }
+    shots = {shot.id: shot for app_id in app_ids for shot in catalog.screenshots(app_id) if not shot.aside}
     members = defaultdict(list)
     for shot in shots.values():
         members[shot.class_id].append(shot)

@@ -1,0 +1,1 @@
+"""Exports, hand-offs, merging and deciding conflicts."""

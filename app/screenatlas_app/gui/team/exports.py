@@ -1,0 +1,68 @@
+"""Asking where an export goes, and having a worker write it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from screenatlas.base.names import counted
+from screenatlas.project.exporting import WITHOUT_PICTURES
+from screenatlas.project.exporting.scope import EVERYTHING, Scope
+from screenatlas.sources.handoffs import ENDING
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.widgets.dialogs import choose_new_path
+from screenatlas_app.gui.workers import Job
+
+# Each format's menu text, and the end of the name that is suggested for it.
+EXPORTS = {
+    "folders": ("Export screenshots in class folders…", "by class"),
+    "csv": ("Export labels as CSV…", "labels.csv"),
+    "jsonl": ("Export labels as JSON Lines…", "labels.jsonl"),
+    "votes": ("Export votes as CSV…", "votes.csv"),
+    "imagefolder": ("Export for Hugging Face Datasets…", "imagefolder"),
+    "label-studio": ("Export for Label Studio…", "Label Studio"),
+    "fiftyone": ("Export for FiftyOne…", "FiftyOne"),
+}
+
+
+def export_to_chosen_place(parent: QWidget, document: Document, format_: str, scope: Scope = EVERYTHING) -> None:
+    def export(out: Path) -> None:
+        noun = "vote" if format_ == "votes" else "screenshot"
+        run_export(document, "files.export", (out, format_, scope, document.project.author), noun, out)
+
+    name = document.project.folder.name
+    if format_ == "handoff":
+        choose_place(parent, document, "Save the hand-off", name + ENDING, export)
+    else:
+        choose_place(
+            parent, document, "Export", f"{name} {EXPORTS[format_][1]}", export, plain=format_ not in WITHOUT_PICTURES
+        )
+
+
+def choose_place(
+    parent: QWidget, document: Document, title: str, name: str, then: Callable[[Path], object], *, plain: bool = False
+) -> None:
+    """Unless `plain`, a name that is typed without an ending gets that of the suggested name."""
+    suggestion = document.project.folder.with_name(name)
+    choose_new_path(parent, title, suggestion, then)
+    if not plain:
+        parent.findChildren(QFileDialog)[-1].setDefaultSuffix(suggestion.suffix)
+
+
+def run_export(document: Document, task: str, arguments: tuple[Any, ...], noun: str, out: Path) -> None:
+    def exported(count: int) -> None:
+        document.said.emit(f"Exported {counted(count, noun)} to {out}")
+
+    run_file_task(document, "Export", task, arguments, exported)
+
+
+def run_file_task(
+    document: Document, title: str, task: str, arguments: tuple[Any, ...], done: Callable[[Any], None]
+) -> None:
+    def stopped(error: str | None) -> None:
+        if error:
+            document.failed.emit(error)
+
+    job = Job(task, (document.project.folder, *arguments), done, stopped, title)
+    document.store.run(lambda: job, document.files.submit, document.failed.emit)  # After the writes that are waiting.

@@ -1,0 +1,86 @@
+"""An app as a graph: pages, and the recorded actions that lead from one to another."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from screenatlas.base.actions import Action
+
+RETREATS = ("back", "home")
+
+
+@dataclass(frozen=True)
+class Step:
+    source: str
+    target: str
+    action: Action
+    touched: str = ""
+    """The text under the finger, if that is known."""
+
+    def __str__(self) -> str:
+        return f"{self.verb} “{self.touched}”" if self.touched else str(self.action)
+
+    @property
+    def verb(self) -> str:
+        return f"{self.action.type.replace('_', ' ')} {self.action.direction}".strip()
+
+
+@dataclass(frozen=True)
+class Link:
+    """All the steps from one node to another."""
+
+    source: str
+    target: str
+    steps: tuple[Step, ...]
+
+    @property
+    def retreats(self) -> bool:
+        return all(step.action.type in RETREATS for step in self.steps)
+
+    @property
+    def summary(self) -> str:
+        first, count = self.steps[0], len(self.steps)
+        same = len(set(map(str, self.steps))) == 1 and bool(first.touched or first.action.text)
+        words = str(first) if same else ", ".join(verb for verb, _ in Counter(s.verb for s in self.steps).most_common())
+        return f"{count} × {words}" if count > 1 else words
+
+    @property
+    def details(self) -> list[str]:
+        counts = Counter(map(str, self.steps)).most_common()
+        return [f"{count} × {words}" if count > 1 else words for words, count in counts]
+
+
+def links_of(steps: Iterable[Step], order: Sequence[str]) -> list[Link]:
+    """Between the nodes in `order`, and sorted by it, so that a layout does not depend on the order of recording."""
+    rank = {node: number for number, node in enumerate(order)}
+    grouped = defaultdict(list)
+    for step in steps:
+        if step.source in rank and step.target in rank:
+            grouped[step.source, step.target].append(step)
+    pairs = sorted(grouped, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
+    return [Link(*pair, tuple(grouped[pair])) for pair in pairs]
+
+
+def outgoing(links: Iterable[Link]) -> dict[str, list[Link]]:
+    """Without going back or home: where those lead depends on the way in, not on the page."""
+    result = defaultdict(list)
+    for link in links:
+        if not link.retreats:
+            result[link.source].append(link)
+    return result
+
+
+def breadth_first(root: str, links: Iterable[Link], depth: int = 0) -> list[Link]:
+    """The transition tree of Screen-SBERT, appendix B.1: one level is explored whole before the next.
+
+    Each link brings in one node, at its least depth. A `depth` of 0 sets no limit.
+    """
+    leads, depths, queue, tree = outgoing(links), {root: 0}, deque([root]), []
+    while queue:
+        node = queue.popleft()
+        for link in leads[node] if not depth or depths[node] < depth else ():
+            if link.target not in depths:
+                depths[link.target] = depths[node] + 1
+                queue.append(link.target)
+                tree.append(link)
+    return tree

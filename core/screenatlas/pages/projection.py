@@ -1,0 +1,36 @@
+"""Embeddings in two dimensions, keeping neighbours together."""
+
+import numpy as np
+from sklearn.manifold import TSNE
+from sklearn.neighbors import NearestNeighbors
+
+from screenatlas.base.elements import Floats
+
+FEWEST = 8
+"""With fewer points than this, t-SNE has no neighbourhoods to keep."""
+LANDMARKS = 2000
+"""No more are projected. The rest are put among their nearest landmarks, so the time hardly grows."""
+
+
+def project(vectors: Floats, landmarks: int = LANDMARKS) -> Floats:
+    """A point for each vector, within the unit square and wider than tall. The same input gives the same map."""
+    if len(vectors) < 2:
+        return np.full((len(vectors), 2), 0.5, np.float32)
+    if len(vectors) < FEWEST or not np.ptp(vectors, axis=0).any():
+        return _fitted(vectors)
+    chosen = np.sort(np.random.default_rng(0).permutation(len(vectors))[:landmarks])
+    perplexity = min(30.0, len(chosen) / 4)
+    known = TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=0).fit_transform(vectors[chosen])
+    if len(chosen) == len(vectors):
+        return _fitted(known)
+    distances, rows = NearestNeighbors(n_neighbors=3, metric="cosine").fit(vectors[chosen]).kneighbors(vectors)
+    weights = (distances + 1e-4) ** -2.0
+    return _fitted((known[rows] * weights[..., None]).sum(1) / weights.sum(1, keepdims=True))
+
+
+def _fitted(points: Floats) -> Floats:
+    """Along the two principal axes."""
+    centred = points - points.mean(0)
+    flat = centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
+    middle, size = (flat.min(0) + flat.max(0)) / 2, max(float(np.ptp(flat, axis=0).max()), 1e-6)
+    return np.asarray((flat - middle) / size + 0.5, np.float32)
