@@ -70,6 +70,19 @@ def outgoing(links: Iterable[Link]) -> dict[str, list[Link]]:
     return result
 
 
+def likely_home(nodes: Sequence[str], links: Sequence[Link]) -> str:
+    """The node from which the others are fewest actions away. Only those with the most ways out are tried."""
+
+    def closeness(node: str) -> float:
+        depths = {node: 0}
+        for link in breadth_first(node, links):
+            depths[link.target] = depths[link.source] + 1
+        return sum(1 / depth for depth in depths.values() if depth)
+
+    leads = outgoing(links)
+    return max(sorted(nodes, key=lambda node: -len(leads[node]))[:20], key=closeness)
+
+
 def breadth_first(root: str, links: Iterable[Link], depth: int = 0) -> list[Link]:
     """The transition tree of Screen-SBERT, appendix B.1: one level is explored whole before the next.
 

@@ -29,6 +29,7 @@ COLUMNS = {
     "author": ("author",),
 }
 NEEDS = "a column for the class (class or label) and one for the screenshot (file, name or screenshot)"
+NAMING = {name for names in COLUMNS.values() for name in names}
 NEW_CLASS = "new_class"
 
 Row = tuple[str, dict[str, Any]]
@@ -67,10 +68,12 @@ def read_labels(file: Path) -> list[LabelRow]:
     """A file that is not understood is refused whole."""
     text = read_text(file)
     read = {".json": _json_rows, ".jsonl": _line_rows}.get(file.suffix.lower(), _table_rows)
-    rows = [_label(f"{file}, {where}", cells) for where, cells in read(file, text)]
+    rows = [(where, {_heading(name): cell for name, cell in cells.items()}) for where, cells in read(file, text)]
     if not rows:
         raise file_error(file, "lists no screenshots")
-    return rows
+    if not any(name in cells for _, cells in rows for name in (*COLUMNS["class"], NEW_CLASS)):
+        raise file_error(file, f"nothing in it has a class; it needs {NEEDS}")
+    return [_label(f"{file}, {where}", cells) for where, cells in rows]
 
 
 def _names_a_class(text: str) -> bool:
@@ -82,7 +85,6 @@ def _heading(cell: str) -> str:
 
 
 def _label(where: str, row: dict[str, Any]) -> LabelRow:
-    row = {_heading(name): value for name, value in row.items()}
     cells = {}
     for column, names in COLUMNS.items():
         value = next((row[name] for name in names if name in row), None)
@@ -120,12 +122,14 @@ def _table_rows(file: Path, text: str) -> Iterator[Row]:
             break
     else:
         raise file_error(file, f"found no header row with {NEEDS}")
-    if twice := [name for names in COLUMNS.values() for name in names if header.count(name) > 1]:
+    if twice := [name for name in header if name in NAMING and header.count(name) > 1]:
         raise file_error(file, f"the header has two columns called {twice[0]}")
     for number, row in rows:
         if not any(map(str.strip, row)) or list(map(_heading, row)) == header:
             continue
-        if any(map(str.strip, row[len(header) :])) or sum("\n" in cell for cell in row[-1:] if separator in cell):
+        # A quotation mark that is never closed takes the rest of the file for one name.
+        names = [cell.strip() for name, cell in zip(header, row, strict=False) if name in NAMING and separator in cell]
+        if any(map(str.strip, row[len(header) :])) or any("\n" in cell for cell in names):
             raise file_error(f"{file}, line {number}", "the cells do not fit the header; check its quotation marks")
         cells = (re.sub(r"^'(?=[=+\-@'])", "", cell.strip()) for cell in row)  # Takes back `as_cell`.
         yield f"line {number}", dict(zip(header, cells, strict=False))

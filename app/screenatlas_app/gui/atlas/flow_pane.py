@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QMenu
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QMenu
 
 from screenatlas.base.names import counted, safe_file_name
 from screenatlas.engine.atlas.diagram import Diagram, View, diagram_of
@@ -29,15 +29,17 @@ class FlowPane(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.plane = self.view = FlowView(document.pictures)
-        self.kind, self.start, self.depth = _choice("Kind of diagram"), _choice("Start page"), _choice("Depth")
+        self.kind, self.start, self.levels = _choice("Kind of diagram"), _choice("Start page"), _choice("Depth")
         self.kind.addItems(KINDS)
         self.start.setFixedWidth(170)
         for depth in (1, 2, 3, 4, 5, 0):
-            self.depth.addItem(f"Depth {depth}" if depth else "Any depth", depth)
-        self.depth.setCurrentIndex(2)  # As in the paper.
-        self.retreats = QCheckBox("Back and home")
-        self.retreats.setAccessibleName("Show the actions back and home")
-        self.cover, self.ways = ScreenView("The chosen page"), QListWidget(wordWrap=True)
+            self.levels.addItem(f"Depth {depth}" if depth else "Any depth", depth)
+        self.levels.setCurrentIndex(2)  # As in the paper.
+        self.retreats = action(self, "Show back and home", self._draw, "B", "keyboard-return")
+        self.retreats.setCheckable(True)
+        self.retreats.setChecked(True)
+        self._retreats_button = button(self.retreats, "quiet", text="Back and home")
+        self.cover, self.ways = ScreenView("The chosen page"), QListWidget()
         self.ways.setAccessibleName("Actions to and from the chosen page")
         self.ways.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._title, self.note = ElidedLabel(style="title"), label(style="muted", wrap=True)
@@ -49,27 +51,32 @@ class FlowPane(Pane):
         self.exports = [
             action(self, f"Export the flow as {e.upper()}…", partial(self._export, e)) for e in ("svg", "png")
         ]
-        self.menu = [self.tree_from, action(self, "Choose no page", lambda: self.view.choose(""), "Esc"), *self.exports]
+        self.menu = [
+            self.tree_from,
+            self.retreats,
+            action(self, "Choose no page", lambda: self.view.choose(""), "Esc"),
+            *self.exports,
+        ]
         save = button(action(self, "Save picture", lambda: None, icon="image-outline"), "quiet")
         save.setMenu(formats := QMenu(self))
         formats.addActions(self.exports)
-        self.tools.setLayout(row(self.kind, label("from", "muted"), self.start, self.depth, self.retreats, None, save))
-        self._tree_button = button(self.tree_from)
-        details = column(self._title, self.cover, self._tree_button, self.ways, self.note, margins=(12, 10))
+        self.tools.setLayout(
+            row(self.kind, label("from", "muted"), self.start, self.levels, self._retreats_button, None, save)
+        )
+        details = column(self._title, self.cover, button(self.tree_from), self.ways, self.note, margins=(12, 10))
         for part in (self.cover, self.ways):
             details.setStretchFactor(part, 1)
         self.arrange((self.view, 0), (frame("panel", details), 264))
         self.setFocusProxy(self.view)
-        for choice in (self.kind, self.depth):
+        for choice in (self.kind, self.levels):
             choice.activated.connect(self._draw)
         self.start.activated.connect(lambda: self._start_from(self.start.currentData()))
-        self.retreats.toggled.connect(self._draw)
         self.view.picked.connect(self._show_details)
         self.ways.itemActivated.connect(lambda item: self.view.choose(item.data(PAGE)))
 
     def settings(self) -> View:
         kind = self.kind.currentIndex()
-        return View(self._start_id, kind > 0, self.depth.currentData(), kind == 2, self.retreats.isChecked())
+        return View(self._start_id, kind > 0, self.levels.currentData(), kind == 2, self.retreats.isChecked())
 
     def show_snapshot(self, parts: Set[str]) -> None:
         document, app = self.document, self.document.snapshot.app
@@ -100,8 +107,8 @@ class FlowPane(Pane):
 
     def _draw(self) -> None:
         snapshot, view = self.document.snapshot, self.settings()
-        self.depth.setVisible(view.tree)
-        self.retreats.setVisible(not view.tree)
+        self.levels.setVisible(view.tree)
+        self._retreats_button.setVisible(not view.tree)
         work = partial(diagram_of, snapshot.classes, snapshot.screenshots, snapshot.transitions, view, self._touched)
         self.latest.run(work, partial(self._show, (snapshot.app, view)))
 
@@ -112,7 +119,7 @@ class FlowPane(Pane):
             if any(not shot.aside for shot in snapshot.members[each.id]):
                 self.start.addItem(each.name, each.id)
         self.start.setCurrentIndex(self.start.findData(diagram.start))
-        for control in (self.kind, self.start, self.depth, self.retreats, *self.exports):
+        for control in (self.kind, self.start, self.levels, self.retreats, *self.exports):
             control.setEnabled(bool(diagram.cards))
         self.view.show_diagram(diagram, refit=key != self._drawn)
         self._drawn = key

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from screenatlas.project.records import Screenshot
-from screenatlas_app.gui.atlas.markers import UNLABELLED, Marker
+from screenatlas_app.gui.atlas.markers import Marker, markers_of
 from screenatlas_app.gui.snapshot import Snapshot
 
 Points = NDArray[np.float64]
@@ -35,7 +35,7 @@ class MapData:
     def of(cls, snapshot: Snapshot, places: Mapping[str, Sequence[float]]) -> "MapData":
         shots = [shot for shot in snapshot.screenshots if shot.id in places and not shot.aside]
         points = np.array([places[shot.id] for shot in shots], np.float64).reshape(-1, 2)
-        markers = {None: UNLABELLED} | {each.id: Marker.of(each) for each in snapshot.classes}
+        markers = markers_of(snapshot.classes)
         members: dict[str | None, list[int]] = {id_: [] for id_ in markers}
         for row, shot in enumerate(shots):
             members[shot.class_id].append(row)

@@ -55,7 +55,7 @@ class MapView(Plane):
 
     def places(self) -> Points:
         """Of all points, in the view."""
-        return self.data.points * self.scale + np.array([self.offset.x(), self.offset.y()])
+        return np.asarray(self.data.points * self.scale + (self.offset.x(), self.offset.y()))
 
     def largest_scale(self) -> float:
         return 200 * self.fitting_scale()
@@ -65,7 +65,7 @@ class MapView(Plane):
             return None
         distances = np.hypot(*(self.places() - (point.x(), point.y())).T)
         under = next((row for row, box in self.shown_pictures.items() if box.contains(point)), None)
-        return int(distances.argmin()) if distances.min() <= (REACH if under is None else REACH / 2) else under
+        return int(distances.argmin()) if under is None and distances.min() <= REACH else under
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
@@ -121,16 +121,17 @@ class MapView(Plane):
 
     def paint(self, painter: QPainter) -> None:
         places = self.places()
-        seen = ((places > -60) & (places < (self.width() + 60, self.height() + 60))).all(1)
+        seen = _within(places, self.rect(), 60)
         # Thinned in the drawing's own frame, so that the same points stay while it is dragged.
         still = self.data.points * self.scale
         plain, chosen = (
             thinned(still, np.flatnonzero(seen & mask), MOST_MARKS) for mask in (~self.chosen, self.chosen)
         )
-        self._paint_pictures(painter, places, thinned(still, np.concatenate([chosen, plain]), 4 * MOST_PICTURES))
-        painter.setOpacity(0.45 if self.chosen.any() else 1)
+        painter.setOpacity(0.5 if self.chosen.any() else 1)
         self._paint_marks(painter, places, plain)
         painter.setOpacity(1)
+        self._paint_pictures(painter, places, thinned(still, np.concatenate([chosen, plain]), 4 * MOST_PICTURES))
+        self._paint_marks(painter, places, np.array(list(self.shown_pictures), np.intp))
         painter.setPen(QPen(COLOURS["text"], 1.5))
         painter.setBrush(COLOURS["panel"])
         for x, y in places[thinned(still, chosen, 500)].tolist():
@@ -154,7 +155,7 @@ class MapView(Plane):
     def _paint_pictures(self, painter: QPainter, places: Points, rows: Rows) -> None:
         """Each stands on its mark, unless another is in the way."""
         width = next((width for zoom, width in PICTURE_WIDTHS if self.scale >= zoom * self.fitting_scale()), 0)
-        self.shown_pictures = shown = {}
+        self.shown_pictures = shown = dict[int, QRectF]()
         for row in rows.tolist() if width else ():
             room = QRectF(places[row, 0] - width / 2, places[row, 1] - 2 * width, width, 2 * width)
             padded = room.adjusted(-5, -5, 5, 5)
@@ -183,7 +184,7 @@ class MapView(Plane):
             boxes = [QRect(x - width // 2, y + drop, width, 20) for drop in (10, -30, 22, -42, 36)]
             boxes += [QRect(left, y - 10, width, 20) for left in (x + 12, x - width - 12)]
             if free := [box for box in boxes if self.rect().contains(box) and not any(map(box.intersects, taken))]:
-                taken.append(box := min(free, key=lambda box: _covered(marks, box)))
+                taken.append(box := min(free, key=lambda box: _within(marks, box, 5).sum()))
                 painter.setOpacity(0.85)
                 painting.fill(painter, box, "canvas", 5)
                 painter.setOpacity(1)
@@ -208,5 +209,7 @@ def _fitted(shot: Screenshot, room: QRectF) -> QRectF:
     return painting.fitted(QSizeF(shot.width, screenful(shot.width, shot.height)), room)
 
 
-def _covered(marks: Points, box: QRect) -> int:
-    return int(((marks > (box.left() - 5, box.top() - 5)) & (marks < (box.right() + 5, box.bottom() + 5))).all(1).sum())
+def _within(places: Points, box: QRect, margin: int) -> Mask:
+    x, y = places.T
+    across: Mask = (x > box.left() - margin) & (x < box.right() + margin)
+    return across & np.asarray((y > box.top() - margin) & (y < box.bottom() + margin), bool)

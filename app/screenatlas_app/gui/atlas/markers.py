@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,16 +34,24 @@ class Marker:
     colour: str = ""
     shape: int = 0
 
-    @classmethod
-    def of(cls, page_class: PageClass) -> "Marker":
-        shape = zlib.crc32(page_class.id.encode()) % len(SHAPES)
-        return cls(page_class.id, page_class.name, colour_of(page_class), shape)
-
     def pixmap(self, ratio: float) -> QPixmap:
         return _sprite(self.colour, self.shape, COLOURS["canvas" if self.colour else "muted"].name(), ratio)
 
 
 UNLABELLED = Marker(None, "Unlabelled")
+
+
+def markers_of(classes: Sequence[PageClass]) -> dict[str | None, Marker]:
+    """A class keeps the shape that its id gives, unless another of a similar hue has it and a shape is free."""
+    markers: dict[str | None, Marker] = {}
+    taken: set[tuple[int, int]] = set()
+    for each in sorted(classes, key=lambda each: each.id):
+        colour, first = colour_of(each), zlib.crc32(each.id.encode())
+        hue, shapes = QColor(colour).hue() // 45, [(first + n) % len(SHAPES) for n in range(len(SHAPES))]
+        shape = next((shape for shape in shapes if (hue, shape) not in taken), shapes[0])
+        taken |= {((hue + step) % 8, shape) for step in (-1, 0, 1)}
+        markers[each.id] = Marker(each.id, each.name, colour, shape)
+    return {None: UNLABELLED} | {each.id: markers[each.id] for each in classes}
 
 
 @lru_cache(maxsize=8192)

@@ -18,7 +18,7 @@ from screenatlas_app.gui.widgets.parts import ElidedLabel, column, frame, label,
 class OverviewPane(Pane):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.apps = QListWidget(uniformItemSizes=True)
+        self.apps = QListWidget()
         self.apps.setAccessibleName("Progress of each app")
         self.apps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._rows = ProgressDelegate(self.apps)

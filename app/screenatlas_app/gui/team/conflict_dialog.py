@@ -31,7 +31,9 @@ class _SideView(QFrame):
         self.setObjectName("card")
         self.setFixedWidth(256)
         heading = column(self.who, row(self._swatch, self.value, None), spacing=2)
-        self.setLayout(column(heading, self.examples, self.text, button(command), margins=(10, 10)))
+        self.setLayout(layout := column(heading, button(command), self.examples, self.text, None, margins=(10, 10)))
+        for part in (self.examples, self.text):
+            layout.setStretchFactor(part, 1000)
 
     def show_side(self, kind: str, side: Side) -> None:
         long = kind in ("note", "description", "guidelines")
@@ -39,8 +41,8 @@ class _SideView(QFrame):
         self.text.setPlainText(side.text)
         self.text.setPlaceholderText("None")
         self.text.setVisible(long)
-        self.examples.setVisible(not long)
-        self.examples.empty_text = "No other screenshots in this class." if kind == "label" and side.text else ""
+        self.examples.setVisible(bool(side.pictures) or (kind == "label" and bool(side.text)))
+        self.examples.empty_text = "No other screenshots in this class."
         self.examples.set_tiles(_tiles(side.pictures[:MOST_EXAMPLES]), keep_place=False)
         self._swatch.setVisible(kind == "colour" and bool(side.text))
         if kind == "colour":
@@ -62,7 +64,8 @@ class ConflictDialog(QDialog):
             action(self, "Take all of theirs", lambda: self._decide_all(True)),
         ]
         self._undo = action(self, "Undo", document.undo, "Ctrl+Z", "undo")
-        self.list = QListWidget(textElideMode=Qt.TextElideMode.ElideRight, uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setAccessibleName("Conflicts")
         self.list.setFixedWidth(240)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from screenatlas.project.exporting.scope import Scope
+from screenatlas_app.gui import theme
 from screenatlas_app.gui.snapshot import Snapshot
 from screenatlas_app.gui.widgets.dialogs import Dialog
 from screenatlas_app.gui.widgets.parts import label
@@ -31,17 +31,23 @@ class HandOffDialog(Dialog):
         self.setMinimumWidth(460)
         self._ids = [app.id for app in snapshot.apps]
         self.apps.setAccessibleName("Apps to hand off")
-        for app in snapshot.apps:
-            state = Qt.CheckState.Checked if app == snapshot.app else Qt.CheckState.Unchecked
-            QListWidgetItem(app.name, self.apps).setCheckState(state)
+        self.apps.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        self.apps.addItems([app.name for app in snapshot.apps])
+        self.apps.itemSelectionChanged.connect(self._tick)
+        self.apps.setCurrentRow(snapshot.apps.index(snapshot.app) if snapshot.app else 0)
         self.apps.setFixedHeight(min(len(self._ids), 7) * self.apps.sizeHintForRow(0) + 4)
         self.only.setAccessibleName("Screenshots to hand off")
         for kind, text in KINDS.items():
             self.only.addItem(text, kind)
-        self.apps.itemChanged.connect(lambda: self.ok_button.setEnabled(bool(self._chosen())))
         self.accepted.connect(lambda: then(Scope(self._chosen(), self.only.currentData())))
         self.open()
 
     def _chosen(self) -> frozenset[str]:
-        states = (self.apps.item(n).checkState() for n in range(self.apps.count()))
-        return frozenset(id_ for id_, state in zip(self._ids, states, strict=True) if state == Qt.CheckState.Checked)
+        return frozenset(self._ids[index.row()] for index in self.apps.selectedIndexes())
+
+    def _tick(self) -> None:
+        """The style's own empty check box cannot be seen in the dark."""
+        for item in map(self.apps.item, range(self.apps.count())):
+            mark = ("checkbox-marked", "accent") if item.isSelected() else ("checkbox-blank-outline", "muted")
+            item.setIcon(theme.icon(*mark))
+        self.ok_button.setEnabled(bool(self._chosen()))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from screenatlas.base.names import counted
 from screenatlas.pages import flow_layout
-from screenatlas.pages.flow import Link, Step, breadth_first, links_of
+from screenatlas.pages.flow import Link, Step, breadth_first, likely_home, links_of
 from screenatlas.pages.flow_layout import CARD, Point, Rect
 from screenatlas.prediction.typesetting import Style, extent, shortened
 from screenatlas.project.appearance import colour_of, cover_of
@@ -21,7 +21,7 @@ NO_CLASS = "#808898"
 @dataclass(frozen=True)
 class View:
     start: str = ""
-    """A class id. By default, the class of the first screenshot that an action was recorded on."""
+    """A class id. By default, the likely home page."""
     tree: bool = False
     depth: int = 0
     """Of the tree; 0 sets no limit."""
@@ -81,20 +81,21 @@ def diagram_of(
     if not pages:
         return Diagram()
     usable = [step for step in transitions if step.before_id in shots and step.after_id in shots]
-    left_from = {step.before_id for step in usable}
-    first = [shot.class_id for shot in sorted(shots.values(), key=lambda shot: shot.id not in left_from)]
-    start = next(id_ for id_ in (view.start, *first) if id_ in pages) or ""
-    each_shot = view.tree and view.screenshots
-    node_of = {id_: id_ if each_shot else shot.class_id or "" for id_, shot in shots.items()}
-    steps = [Step(node_of[t.before_id], node_of[t.after_id], t.action, touched.get(t.id, "")) for t in usable]
-    root = next((s.id for s in members[start] if s.id in left_from), members[start][0].id) if each_shot else start
-    nodes = list(dict.fromkeys([root, *filter(None, node_of.values())]))
-    links = links_of(steps, nodes)
+
+    def links_between(node_of: Mapping[str, str], nodes: Sequence[str]) -> list[Link]:
+        steps = (Step(node_of[t.before_id], node_of[t.after_id], t.action, touched.get(t.id, "")) for t in usable)
+        return links_of(steps, nodes)
+
+    links = links_between({id_: shot.class_id or "" for id_, shot in shots.items()}, list(pages))
+    root = start = view.start if view.start in pages else likely_home(list(pages), links)
+    if each_shot := view.tree and view.screenshots:
+        links = links_between({id_: id_ for id_ in shots}, list(shots))
+        root = likely_home([shot.id for shot in members[start]], links)
     if view.tree:
         drawn = breadth_first(root, links, view.depth)
         places = flow_layout.tree_places(root, drawn)
     else:
-        places = flow_layout.graph_places(nodes, links)
+        places = flow_layout.graph_places(list(dict.fromkeys([root, *pages])), links)
         drawn = [link for link in links if link.source != link.target and (view.retreats or not link.retreats)]
     stays = {link.source: len(link.steps) for link in links if link.source == link.target}
     cards = {}
@@ -106,7 +107,7 @@ def diagram_of(
         name, colour = (page.name, colour_of(page)) if page else ("Unlabelled", NO_CLASS)
         cards[node] = Card(node, cover.class_id, name, _broken(name), notes, colour, cover, Rect(*place, *CARD))
     arrows = _arrows(places, drawn)
-    unplaced = len(steps) - sum(len(link.steps) for link in links)
+    unplaced = len(usable) - sum(len(link.steps) for link in links)
     return Diagram(cards, arrows, links, _bounds(cards, arrows), start, unplaced)
 
 
@@ -124,7 +125,7 @@ def _broken(name: str) -> list[str]:
     cut = _fitting(name, TITLE, TITLE_WIDTH)
     if cut == len(name):
         return [name]
-    cut = name.rfind(" ", 1, cut + 1) + 1 or cut
+    cut = max(name.rfind(" ", 1, cut + 1), *(name.rfind(mark, 1, cut) for mark in "-_/")) + 1 or cut
     return [name[:cut].rstrip(), shortened(name[cut:], TITLE, TITLE_WIDTH)]
 
 

@@ -34,7 +34,7 @@ def write(part: Part, out: Path, progress: Progress) -> int:
             sent.append(SentScreenshot(shot.id, shot.app_id, shot.name, *file, *label, shot.flagged, shot.note))
             archive.writestr(sent[-1].entry, data)
         apps = [SentApp(app.id, app.name) for app in part.apps]
-        classes = [SentClass(**asdict(each)) for each in part.classes]
+        classes = [SentClass(**asdict(c) | {"cover_id": c.cover_id if c.cover_id in ids else ""}) for c in part.classes]
         steps = [
             SentTransition(t.app_id, t.before_id, t.after_id, t.action.to_json()) for t in part.steps_between(shots)
         ]

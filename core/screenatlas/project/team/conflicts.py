@@ -1,9 +1,10 @@
 """Values from elsewhere that differ from this project's. They wait, in the project, until a person decides."""
 
+import dataclasses
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import func, select
@@ -31,7 +32,7 @@ class Conflict:
     field: str
     theirs: Any
     sender: str
-    page_class: dict[str, str] = field(default_factory=dict)
+    page_class: dict[str, str] = dataclasses.field(default_factory=dict)
     """For a label: the row of their class, which is made only if the label is taken."""
     author: str = ""
 
@@ -80,10 +81,10 @@ def add(edit: Edit, conflicts: Sequence[Conflict]) -> int:
     return len(new)
 
 
-def withdraw(edit: Edit, sender: str, subjects: Collection[str], but: Collection[str]) -> None:
-    """Drops what a colleague said earlier about these subjects, now that they have said something else."""
+def withdraw(edit: Edit, sender: str, replaced: Container[str]) -> None:
+    """Drops what a colleague offered earlier and has since changed."""
     before = waiting(edit.catalog)
-    left = [each for each in before if each.sender != sender or each.subject not in subjects or each.id in but]
+    left = [each for each in before if each.sender != sender or each.id not in replaced]
     if left != before:
         edit.put(schema.settings, name=WAITING, value=[asdict(each) for each in left])
 
@@ -117,9 +118,11 @@ def questions(catalog: Catalog) -> list[Question]:
             app, about = (names[subject.app_id], subject.name) if subject else ("", "")
             kind = WORDS.get(each.field, each.field)
             found.append(Question(kind, app, about, each.sender, sides[0], sides[1], pictures, [each.id]))
-        elif subject and each.page_class.get("app_id", subject.app_id) == subject.app_id:
-            if not (each.theirs and each.theirs not in classes and names.get(mine) == each.page_class["name"]):
-                moves[mine, each.theirs, each.sender].append(each)
+            continue
+        moved_away = subject and each.page_class.get("app_id", subject.app_id) != subject.app_id
+        made_since = each.theirs and each.theirs not in classes and names.get(mine) == each.page_class["name"]
+        if not (moved_away or made_since):
+            moves[mine, each.theirs, each.sender].append(each)
 
     def side(class_id: str | None, name: str, disputed: set[str]) -> Side:
         others = [shot for shot in members[class_id] if shot.id not in disputed] if class_id in classes else []

@@ -69,8 +69,8 @@ class _Merge:
     def __init__(self, edit: Edit, content: HandOff, sizes: dict[str, tuple[int, int]], report: MergeReport) -> None:
         self.edit, self.content, self.sizes, self.report = edit, content, sizes, report
         self.mine = {shot.id: shot for shot in edit.catalog.screenshots()}
-        self.subjects = {GUIDELINES, *(shot.id for shot in content.screenshots), *(c.id for c in content.classes)}
-        self.i_replaced = replaced_facts(edit.catalog, self.subjects | {each.id for each in edit.catalog.classes()})
+        subjects = {GUIDELINES, *(shot.id for shot in content.screenshots), *(c.id for c in content.classes)}
+        self.i_replaced = replaced_facts(edit.catalog, subjects | {each.id for each in edit.catalog.classes()})
         self.they_replaced = set(content.replaced)
         self.conflicts: list[Conflict] = []
         self.apps: dict[str, str] = {}
@@ -88,7 +88,7 @@ class _Merge:
                     ends = (self.apps[step.app_id], step.before_id, step.after_id)
                     self.report.transitions += add_transition(edit, *ends, Action.from_json(step.action))
             self._detail(GUIDELINES, GUIDELINES, "value", edit.catalog.setting(GUIDELINES, ""), content.guidelines)
-            conflicts.withdraw(edit, content.sender, self.subjects, {each.id for each in self.conflicts})
+            conflicts.withdraw(edit, content.sender, self.they_replaced - {each.id for each in self.conflicts})
             self.report.conflicts = conflicts.add(edit, self.conflicts)
             edit.put(schema.settings, name=MERGED, value=[*merged, fingerprint])
         return f"Merge the hand-off from {content.sender}"
