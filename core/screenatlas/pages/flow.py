@@ -71,16 +71,16 @@ def outgoing(links: Iterable[Link]) -> dict[str, list[Link]]:
 
 
 def likely_home(nodes: Sequence[str], links: Sequence[Link]) -> str:
-    """The node from which the others are fewest actions away. Only those with the most ways out are tried."""
+    """The node that the others are few actions from, and lead back to. Only the best connected are tried."""
 
     def closeness(node: str) -> float:
         depths = {node: 0}
         for link in breadth_first(node, links):
             depths[link.target] = depths[link.source] + 1
-        return sum(1 / depth for depth in depths.values() if depth)
+        return sum(1 / depth for depth in depths.values() if depth) + ways_in[node] / 2
 
-    leads = outgoing(links)
-    return max(sorted(nodes, key=lambda node: -len(leads[node]))[:20], key=closeness)
+    leads, ways_in = outgoing(links), Counter(link.target for link in links if link.source != link.target)
+    return max(sorted(nodes, key=lambda node: -len(leads[node]) - ways_in[node])[:20], key=closeness)
 
 
 def breadth_first(root: str, links: Iterable[Link], depth: int = 0) -> list[Link]:

@@ -10,7 +10,7 @@ from screenatlas.pages.flow import Link, outgoing
 Point = tuple[float, float]
 
 CARD = (184.0, 100.0)
-PITCH = (CARD[0] + 150, CARD[1] + 16)
+PITCH = (CARD[0] + 180, CARD[1] + 16)
 SAMPLES = 24
 
 
@@ -31,20 +31,29 @@ class Rect:
 
 
 def tree_places(root: str, tree: Sequence[Link]) -> dict[str, Point]:
-    """A row for each leaf, and a parent level with the middle of its children."""
+    """Branches are pushed together until they touch, and a parent is level with the middle of its children."""
     children, depths = defaultdict(list), {root: 0}
     for link in tree:
         children[link.source].append(link.target)
         depths[link.target] = depths[link.source] + 1
-    rows: dict[str, float] = {}
-    stack = [root]
-    while stack:
-        if not children[node := stack.pop()]:
-            rows[node] = len(rows)
-        stack += reversed(children[node])
+    outlines: dict[str, list[Point]] = {}  # The first and last row of a branch at each depth, from its own root.
+    rows = {root: 0.0}
     for node in reversed(depths):
-        if children[node]:
-            rows[node] = (rows[children[node][0]] + rows[children[node][-1]]) / 2
+        outline: list[Point] = []
+        for child in children[node]:
+            branch = outlines.pop(child)
+            shift = max((above[1] + 1 - below[0] for above, below in zip(outline, branch, strict=False)), default=0)
+            rows[child] = shift
+            for depth, (first, last) in enumerate(branch):
+                outline[depth : depth + 1] = [
+                    (outline[depth][0] if depth < len(outline) else first + shift, last + shift)
+                ]
+        middle = sum(outline[0]) / 2 if outline else 0
+        rows |= {child: rows[child] - middle for child in children[node]}
+        outlines[node] = [(0, 0), *((first - middle, last - middle) for first, last in outline)]
+    rows[root] = -min(first for first, _ in outlines[root])
+    for link in tree:
+        rows[link.target] += rows[link.source]
     return {node: (depth * PITCH[0], rows[node] * PITCH[1]) for node, depth in depths.items()}
 
 
@@ -80,7 +89,9 @@ def _columns(nodes: Sequence[str], links: Sequence[Link]) -> list[list[str]]:
     for start in [*nodes[:1], *sorted(nodes[1:], key=lambda node: node in entered)]:
         if start in depths:
             continue
-        depths[start] = max(min((depths.get(link.target, 0) for link in leads[start]), default=0) - 1, 0)
+        depths[start] = max(
+            min((depths[link.target] for link in leads[start] if link.target in depths), default=0) - 1, 0
+        )
         queue = deque([start])
         while queue:
             for link in leads[node := queue.popleft()]:

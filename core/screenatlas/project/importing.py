@@ -122,6 +122,8 @@ class _Import:
     def _find_rows(self, table: Path, rows: list[LabelRow], app: str, default_app: str, progress: Progress) -> None:
         new = {id_: found.app for found, id_ in filter(None, self._copied.values()) if id_ in self._new}
         finder = Finder([*self._known, *((id_, self._new[id_]["name"], name) for id_, name in new.items())])
+        exact = {*new.values(), *(known[2] for known in self._known)}
+        spellings = {name.casefold(): name for name in sorted(exact)}
         for row in track(rows, "Importing labels", progress):
             try:
                 meant = finder.find(row, table, app or row.app)
@@ -129,7 +131,9 @@ class _Import:
                 self.report.problems.append(str(error))
                 continue
             if isinstance(meant, Path):
-                if not (copied := self._copy(Found(meant, app or row.app or default_app))):
+                name = app or row.app or default_app
+                name = name if name in exact else spellings.setdefault(name.casefold(), name)  # As people type it.
+                if not (copied := self._copy(Found(meant, name))):
                     continue
                 meant = copied[1]
                 if row.name and meant in self._new:

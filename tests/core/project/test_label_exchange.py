@@ -118,6 +118,12 @@ def test_a_name_that_could_mean_two_screenshots_is_not_guessed(shop, tmp_path):
     assert set(labels(shop)) == {"A", "B", "Cart", "Home"}
 
 
+def test_a_table_brings_in_the_pictures_beside_it(shop, tmp_path):
+    write_pictures(tmp_path / "new", ["8.png", "9.png"], first=8)
+    report = read(shop, tmp_path / "a.csv", "app,file,class\nSHOP,new\\8.png,Home\nshop,new/9.png,\n")
+    assert (report.added, counts(shop)["apps"], labels(shop)["Home"]) == (2, 1, ["3", "4", "8"])
+
+
 def test_label_studio_gives_only_what_people_chose_and_overwrites_nothing(shop, tmp_path):
     def chose(name, **more):
         return {"result": [{"from_name": "page", "type": "choices", "value": {"choices": [name]}}]} | more

@@ -83,20 +83,21 @@ class BarChart(QWidget):
                 painting.message(painter, self.rect(), "This app has no labels yet. Make some classes in Group.")
                 return
             pitch, floor, most = self._pitch(), self.height() - 44, max(value for _, value in self.bars)
-            written = -1
+            written, advance = -1, painter.fontMetrics().horizontalAdvance
+            named = pitch >= 70 or all(advance(name) < pitch - 5 for name, _ in self.bars)
             for number in range(0, len(self.bars), max(int(1 / pitch), 1)):
                 (name, value), left = self.bars[number], round(number * pitch)
                 height = (floor - 22) * value / most
                 painting.fill(
                     painter, QRectF((number + 0.12) * pitch, floor - height, max(pitch * 0.76, 1), height), "accent", 2
                 )
-                width = max(int(pitch), painter.fontMetrics().horizontalAdvance(f"{value:,}") + 8)
+                width = max(int(pitch), advance(f"{value:,}") + 8)
                 if left >= written:  # Where bars are too narrow for all their numbers, some have none.
                     painting.text(
                         painter, QRect(left, int(floor - height) - 20, width, 18), f"{value:,}", "text", painting.CENTRE
                     )
                     written = left + width - 1
-                if pitch >= 34:
+                if named:
                     painting.text(
                         painter, QRect(left + 2, floor + 3, int(pitch) - 4, 18), name, "muted", painting.CENTRE
                     )

@@ -119,8 +119,9 @@ class FlowPane(Pane):
             if any(not shot.aside for shot in snapshot.members[each.id]):
                 self.start.addItem(each.name, each.id)
         self.start.setCurrentIndex(self.start.findData(diagram.start))
-        for control in (self.kind, self.start, self.levels, self.retreats, *self.exports):
-            control.setEnabled(bool(diagram.cards))
+        self.tools.setEnabled(bool(diagram.cards))
+        for command in (self.retreats, *self.exports):
+            command.setEnabled(bool(diagram.cards))
         self.view.show_diagram(diagram, refit=key != self._drawn)
         self._drawn = key
 

@@ -62,11 +62,14 @@ def inside(points: Points, outline: Points) -> Mask:
 
 
 def thinned(points: Points, rows: Rows, most: int) -> Rows:
-    """No more than `most` of the rows, leaving out those that lie on top of others. The points are in pixels."""
-    cell = 3.0
+    """No more than `most` of the rows, leaving out those that lie on top of others. All are in sight, in pixels."""
+    cell = 3.0 if len(rows) < 4 * most else 7.0
     while len(rows) > most:
-        cells = (points[rows] // cell).astype(np.int64)
-        rows = rows[np.sort(np.unique(cells[:, 0] * 2**32 + cells[:, 1], return_index=True)[1])]
+        x, y = (np.floor(points[rows, axis] / cell).astype(np.intp) for axis in (0, 1))
+        cells = (x - x.min()) * (np.ptp(y) + 1) + y - y.min()
+        first = np.full(cells.max() + 1, -1)
+        first[cells[::-1]] = np.arange(len(rows))[::-1]  # Backwards, so that each cell is left with its first.
+        rows = rows[np.sort(first[first >= 0])]
         cell *= 1.5
     return rows
 

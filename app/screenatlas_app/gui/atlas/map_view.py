@@ -1,7 +1,7 @@
 """The map: a mark for each screenshot, pictures when there is room, and a lasso."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from screenatlas.base.elements import screenful
@@ -16,6 +16,7 @@ from screenatlas_app.gui.widgets import painting
 MOST_MARKS, MOST_PICTURES, MOST_NAMES = 2500, 80, 60
 PICTURE_WIDTHS = ((7.0, 96), (3.5, 64), (1.5, 42))
 """From each zoom on, how wide pictures are."""
+NAME_SPOTS = [(dx * far, dy * far) for far in (20, 38, 60) for dx, dy in ((0, 1), (0, -1), (1, 0), (-1, 0))]
 REACH = 12
 ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
@@ -144,7 +145,7 @@ class MapView(Plane):
             painter.setPen(QPen(COLOURS["accent"], 1.5, Qt.PenStyle.DashLine))
             painter.setBrush(tint)
             painter.drawPolygon(self._lasso)
-        if self.current is not None:
+        if self.current is not None and _within(places[[self.current]], self.rect(), 0).all():
             self._paint_current(painter, self.current, QPointF(*places[self.current]))
 
     def _paint_marks(self, painter: QPainter, places: Points, rows: Rows) -> None:
@@ -174,18 +175,24 @@ class MapView(Plane):
             painting.fill(painter, box, "hover", 4)
 
     def _paint_names(self, painter: QPainter, places: Points, seen: Mask) -> None:
-        """Larger classes first. A name goes below its class, or wherever else it covers the fewest marks."""
+        """Larger classes first. A name goes near its class, where it covers the fewest marks."""
         groups = [group for group in self.data.groups if group.marker.class_id and seen[group.anchor]]
         marks = places[thinned(places, np.flatnonzero(seen), 600)]
         taken = [box.toRect() for box in self.shown_pictures.values()]
         for group in sorted(groups, key=lambda group: -len(group.rows))[:MOST_NAMES]:
             x, y = map(int, places[group.anchor])
             width = min(painter.fontMetrics().horizontalAdvance(group.marker.name), 150) + 12
-            boxes = [QRect(x - width // 2, y + drop, width, 20) for drop in (10, -30, 22, -42, 36)]
-            boxes += [QRect(left, y - 10, width, 20) for left in (x + 12, x - width - 12)]
+            boxes = [
+                QRect(x + dx - width * (1 - int(np.sign(dx))) // 2, y + dy - 9, width, 18) for dx, dy in NAME_SPOTS
+            ]
             if free := [box for box in boxes if self.rect().contains(box) and not any(map(box.intersects, taken))]:
                 taken.append(box := min(free, key=lambda box: _within(marks, box, 5).sum()))
-                painter.setOpacity(0.85)
+                painter.setPen(QPen(COLOURS["faint"], 1))
+                nearest = QPointF(min(max(x, box.left()), box.right()), min(max(y, box.top()), box.bottom()))
+                if (length := (line := QLineF(nearest, QPointF(x, y))).length()) > 14:
+                    line.setLength(length - 7)
+                    painter.drawLine(line)
+                painter.setOpacity(0.7)
                 painting.fill(painter, box, "canvas", 5)
                 painter.setOpacity(1)
                 painting.text(painter, box.adjusted(4, 0, -4, 0), group.marker.name, "text", painting.CENTRE)
@@ -211,5 +218,5 @@ def _fitted(shot: Screenshot, room: QRectF) -> QRectF:
 
 def _within(places: Points, box: QRect, margin: int) -> Mask:
     x, y = places.T
-    across: Mask = (x > box.left() - margin) & (x < box.right() + margin)
-    return across & np.asarray((y > box.top() - margin) & (y < box.bottom() + margin), bool)
+    across = (x > box.left() - margin) & (x < box.right() + margin)
+    return np.asarray(across & (y > box.top() - margin) & (y < box.bottom() + margin), bool)

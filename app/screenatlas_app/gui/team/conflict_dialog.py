@@ -42,6 +42,7 @@ class _SideView(QFrame):
         self.text.setPlaceholderText("None")
         self.text.setVisible(long)
         self.examples.setVisible(bool(side.pictures) or (kind == "label" and bool(side.text)))
+        self.setMaximumHeight(112 if self.examples.isHidden() and not long else 10_000)
         self.examples.empty_text = "No other screenshots in this class."
         self.examples.set_tiles(_tiles(side.pictures[:MOST_EXAMPLES]), keep_place=False)
         self._swatch.setVisible(kind == "colour" and bool(side.text))
@@ -73,7 +74,9 @@ class ConflictDialog(QDialog):
         self.grid = Grid(document.pictures, "Screenshots in question", 164)
         self.grid.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.title, self._hint = ElidedLabel(style="title"), ElidedLabel(style="muted")
-        sides = row(self.mine, self.grid, self.theirs)
+        sides = row(left := column(self.mine, None), self.grid, right := column(self.theirs, None))
+        for side in (left, right):
+            side.setStretch(0, 1000)  # A card with something to show takes the whole height.
         body = frame("canvas", column(column(self.title, self._hint, spacing=2), sides, margins=(14, 12), spacing=10))
         close = button(action(self, "Close", self.accept), "primary")
         foot = row(*map(button, self._all), None, button(self._undo, "quiet"), close, margins=(12, 10))

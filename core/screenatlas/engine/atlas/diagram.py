@@ -14,7 +14,7 @@ from screenatlas.project.records import PageClass, Screenshot, Transition
 
 MARGIN = 24
 TITLE, SMALL = Style(14, bold=True), Style(12)
-TITLE_WIDTH, CAPTION_WIDTH, CAPTION_HEIGHT = 110, 112, 18
+TITLE_WIDTH, CAPTION_WIDTH, CAPTION_HEIGHT = 110, 140, 18
 NO_CLASS = "#808898"
 
 

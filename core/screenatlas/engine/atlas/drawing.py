@@ -20,6 +20,8 @@ ON_PAPER = {
     "accent": "#3f51d6",
 }
 COVER = (46, 88)
+CROWD = 30
+"""With more arrows than this, the dashed ones have a caption only when their card is chosen."""
 
 
 class Canvas(Protocol):
@@ -40,13 +42,16 @@ def draw(
     """The arrows of the `chosen` card stand out. What lies outside `within` may be left out."""
     within = within or diagram.bounds
     arrows = [arrow for arrow in reversed(diagram.arrows) if _span(arrow).meets(within)]
+    crowded = len(diagram.arrows) > CROWD
     lit = {id(arrow) for arrow in arrows if chosen in (arrow.link.source, arrow.link.target)}
     for arrow in sorted(arrows, key=lambda arrow: id(arrow) in lit):
         tone = "accent" if id(arrow) in lit else "muted" if arrow.onward and not chosen else "faint"
         width = min(1 + 0.4 * math.log2(len(arrow.link.steps)), 3) + 0.8 * (id(arrow) in lit) + 0.2 * arrow.onward
         canvas.arrow(arrow.points, _head(arrow.points), colours[tone], width, not arrow.onward)
     for arrow in arrows:
-        if (box := arrow.caption_box) and (id(arrow) in lit or arrow.onward or not (chosen or arrow.link.retreats)):
+        if (box := arrow.caption_box) and (
+            id(arrow) in lit or arrow.onward or not (chosen or crowded or arrow.link.retreats)
+        ):
             canvas.box(box, 5, colours["canvas"])
             tone = "text" if id(arrow) in lit or (arrow.onward and not chosen) else "muted"
             canvas.text((box.x + 5, box.y + 13), arrow.caption, SMALL, colours[tone])

@@ -1,0 +1,79 @@
+"""Takes the pictures of the Atlas and of a conflict for the docs, on the sample's recipe app.
+
+xvfb-run -s "-screen 0 1600x1000x24" python -m tools.atlas_pictures docs/pictures
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtWidgets import QApplication, QWidget
+
+from screenatlas.base.files import RESOURCES
+from screenatlas.project import labelling
+from screenatlas.project.exporting import export
+from screenatlas.project.importing import import_paths
+from screenatlas.project.project import Project
+from screenatlas.project.team.merging import merge
+from screenatlas.sources.folders import FolderLayout
+from screenatlas_app.gui import theme
+from screenatlas_app.gui.atlas.workspace import AtlasWorkspace
+from screenatlas_app.gui.start_up import prepare
+from screenatlas_app.gui.window import MainWindow
+from tools.window_pictures import wait
+
+
+def take(widget: QWidget, file: Path, appearance: str) -> None:
+    theme.set_appearance(appearance)
+    wait(then=1.5)
+    Image.fromqpixmap(widget.grab()).convert("RGB").save(file, quality=88)
+
+
+def disagreement(project: Project, work: Path) -> Path:
+    """A hand-off in which two of the recipe lists are taken for searches."""
+    export(project, file := work / "Panfolio.handoff", "handoff")
+    merge(colleague := Project(work / "colleague", "Annotator 2", create=True), file)
+    with colleague.reading() as catalog:
+        classes = {each.name: each.id for each in catalog.classes()}
+        lists = [shot.id for shot in catalog.screenshots() if shot.class_id == classes["Recipe list"]]
+    colleague.perform(labelling.assign, lists[-2:], classes["Search"])
+    colleague.perform(labelling.rename_class, classes["Grocery list"], "Shopping list")
+    export(colleague, file, "handoff")
+    return file
+
+
+def main(out: Path, work: Path) -> None:
+    project = Project(work / "Sample", create=True)
+    import_paths(project, [RESOURCES / "sample" / "Panfolio"], FolderLayout(labelled=True))
+    prepare(_app := QApplication([]))
+    window = MainWindow()
+    window.resize(1366, 768)
+    window.show()
+    window.open_project(project.folder)
+    wait(lambda: window.view)
+    view = window.view
+    assert view
+    view.switch("Atlas")
+    atlas = view.workspaces["Atlas"]
+    assert isinstance(atlas, AtlasWorkspace)
+    wait(lambda: atlas.map.view.data.shots)
+    atlas.map.view.select(rows := atlas.map.view.data.groups[2].rows)
+    atlas.map.view.current = int(rows[0])
+    take(window, out / "map.webp", "Dark")
+    atlas.switch("Flow")
+    wait(lambda: any("“" in arrow.caption for arrow in atlas.flow.view.diagram.arrows))
+    atlas.flow.view.choose(atlas.flow.view.diagram.start)
+    take(window, out / "flow.webp", "Light")
+    view.team.merge_files([disagreement(project, work)])
+    wait(lambda: view.team.dialog)
+    take(view.team.dialog or window, out / "conflict.webp", "Light")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"SCREENATLAS_HOME": home, "SCREENATLAS_AUTHOR": "Annotator 1"}
+        Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+        main(Path(sys.argv[1]), Path(home))
