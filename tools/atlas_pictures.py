@@ -60,7 +60,7 @@ def main(out: Path, work: Path) -> None:
     assert isinstance(atlas, AtlasWorkspace)
     wait(lambda: atlas.map.view.data.shots)
     atlas.map.view.select(rows := atlas.map.view.data.groups[2].rows)
-    atlas.map.view.current = int(rows[0])
+    atlas.map.view.current = int(rows[atlas.map.view.data.points[rows, 0].argmax()])
     take(window, out / "map.webp", "Dark")
     atlas.switch("Flow")
     wait(lambda: any("“" in arrow.caption for arrow in atlas.flow.view.diagram.arrows))

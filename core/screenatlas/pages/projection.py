@@ -1,6 +1,7 @@
 """Embeddings in two dimensions, keeping neighbours together."""
 
 import numpy as np
+from sklearn import config_context
 from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 
@@ -25,11 +26,13 @@ def _flattened(vectors: Floats, landmarks: int) -> Floats:
     if len(vectors) < FEWEST or not np.ptp(vectors, axis=0).any():
         return _fitted(vectors)
     chosen = np.sort(np.random.default_rng(0).permutation(len(vectors))[:landmarks])
-    perplexity = min(30.0, len(chosen) / 4)
-    known = TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=0).fit_transform(vectors[chosen])
+    # scikit-learn's own learning rate is never below 50, which flings the points of a small app apart.
+    settings = {"perplexity": min(30.0, len(chosen) / 4), "learning_rate": len(chosen) / 12}
+    known = TSNE(metric="cosine", max_iter=500, random_state=0, **settings).fit_transform(vectors[chosen])
     if len(chosen) == len(vectors):
         return _fitted(known)
-    distances, rows = NearestNeighbors(n_neighbors=3, metric="cosine").fit(vectors[chosen]).kneighbors(vectors)
+    with config_context(working_memory=32):  # In megabytes. The default is a gigabyte at a time.
+        distances, rows = NearestNeighbors(n_neighbors=3, metric="cosine").fit(vectors[chosen]).kneighbors(vectors)
     weights = (distances + 1e-4) ** -2.0
     return _fitted((known[rows] * weights[..., None]).sum(1) / weights.sum(1, keepdims=True))
 

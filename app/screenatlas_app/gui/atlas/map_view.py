@@ -128,7 +128,7 @@ class MapView(Plane):
         plain, chosen = (
             thinned(still, np.flatnonzero(seen & mask), MOST_MARKS) for mask in (~self.chosen, self.chosen)
         )
-        painter.setOpacity(0.5 if self.chosen.any() else 1)
+        painter.setOpacity(0.7 if self.chosen.any() else 1)
         self._paint_marks(painter, places, plain)
         painter.setOpacity(1)
         self._paint_pictures(painter, places, thinned(still, np.concatenate([chosen, plain]), 4 * MOST_PICTURES))

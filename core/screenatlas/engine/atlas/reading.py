@@ -29,6 +29,7 @@ def touched_texts(project: Project, analyser: Analyser, app_id: str) -> dict[str
         screen, x, y = analyser.cache.parsed(step.before_id), step.action.x, step.action.y
         for element in screen.elements if screen else ():
             x0, y0, x1, y1 = element.box
-            if element.in_front and element.text and x0 <= x <= x1 and y0 <= y <= y1:
+            # A single character is usually an icon that was misread.
+            if element.in_front and len(element.text) > 1 and x0 <= x <= x1 and y0 <= y <= y1:
                 texts[step.id] = tidy(element.text)
     return texts
