@@ -1,25 +1,18 @@
 """An open project: the bar along the top, and the workspaces below it."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.preferences import settings
-from screenatlas_app.gui.widgets.dialogs import NameDialog, choose_new_path
+from screenatlas_app.gui.team.commands import TeamCommands
+from screenatlas_app.gui.widgets.dialogs import NameDialog
 from screenatlas_app.gui.widgets.parts import action, button, column, frame, label, row
 from screenatlas_app.gui.widgets.workspace import Workspace
 from screenatlas_app.gui.workspaces import WORKSPACES
-
-EXPORTS = {
-    "folders": ("Export screenshots in class folders…", "by class"),
-    "csv": ("Export labels as CSV…", "labels.csv"),
-    "jsonl": ("Export labels as JSON Lines…", "labels.jsonl"),
-    "votes": ("Export votes as CSV…", "votes.csv"),
-}
 
 
 class ProjectView(QWidget):
@@ -43,18 +36,16 @@ class ProjectView(QWidget):
             self.tabs.addAction(action(self, name, partial(self.switch, name), f"Ctrl+{number}", icon)).setCheckable(
                 True
             )
-        self.exports = [action(self, text, partial(self._export, name)) for name, (text, _) in EXPORTS.items()]
-        formats = QMenu(self)
-        formats.addActions(self.exports)
-        export = button(action(self, "Export", lambda: None, icon="tray-arrow-up"), "quiet")
-        export.setMenu(formats)
+        self.team = TeamCommands(self, document)
+        self.exports = self.team.menu
         self._author_button = button(self.author, "quiet")
         bar = row(
             *(label("App", "muted"), 6, self.apps, 14),
             *(button(tab, "tab") for tab in self.tabs.actions()),
             None,
+            self.team.conflicts_button,
             *(button(command, "quiet", text="") for command in (self.undo, self.redo)),
-            *(button(import_folder, "quiet", text="Import"), export, self._author_button),
+            *(button(import_folder, "quiet", text="Import"), self.team.button, self._author_button),
             margins=(12, 7),
             spacing=2,
         )
@@ -98,8 +89,3 @@ class ProjectView(QWidget):
         NameDialog(
             self, "Labels and votes are recorded under this name", "Save", change, text=self.document.project.author
         )
-
-    def _export(self, format_: str) -> None:
-        folder: Path = self.document.project.folder
-        suggestion = folder.with_name(f"{folder.name} {EXPORTS[format_][1]}")
-        choose_new_path(self, "Export", suggestion, lambda out: self.document.export(out, format_))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from screenatlas_app.gui.atlas.workspace import AtlasWorkspace
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.group.workspace import GroupWorkspace
 from screenatlas_app.gui.model.workspace import ModelWorkspace
@@ -11,6 +12,7 @@ from screenatlas_app.gui.widgets.workspace import Workspace
 
 WORKSPACES: dict[str, tuple[str, Callable[[Document], Workspace]]] = {
     "Group": ("folder-multiple-outline", GroupWorkspace),
+    "Atlas": ("map-outline", AtlasWorkspace),
     "Validate": ("check-decagram-outline", ValidateWorkspace),
     "Preview": ("gesture-tap", PreviewWorkspace),
     "Model": ("school-outline", ModelWorkspace),
