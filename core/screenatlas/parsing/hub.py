@@ -1,6 +1,7 @@
 """Finding a pretrained model: in a folder, in the Hugging Face cache, or by downloading it once."""
 
 import io
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,9 @@ class Pretrained:
 
     def load(self, loader: Callable[[str], T]) -> T:
         import transformers
+        from tqdm import tqdm
 
+        tqdm.set_lock(threading.RLock())  # Its own lock is a system semaphore, which an ended worker would leak.
         transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()
         folder = self.folder()
