@@ -1,4 +1,4 @@
-"""Commands for agreement figures."""
+"""Commands for agreement figures and studies."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,23 +6,24 @@ from typing import Annotated
 
 import typer
 
-from screenatlas.validation.agreement import FIGURES, measure
-from screenatlas.validation.vote_table import read_votes
+from screenatlas_app.cli import study_commands
 from screenatlas_app.cli.console import AsJson, show
 
 commands = typer.Typer()
+commands.add_typer(study_commands.commands, name="study")
 
 
 @commands.command()
 def agreement(
-    votes: Annotated[Path, typer.Argument(metavar="VOTES.csv", help="Columns: validator, app, screenshot, vote.")],
+    table: Annotated[Path, typer.Argument(metavar="VOTES.csv", help="Columns: validator, app, screenshot, vote.")],
     as_json: AsJson = False,
 ) -> None:
-    """Work out the agreement rate, Krippendorff's alpha, Fleiss' kappa and Gwet's AC1."""
-    result = measure(read_votes(votes))
-    figures = asdict(result)
-    lines = [f"{result.votes:,} votes on {result.screenshots:,} screenshots by {result.validators:,} validators"]
-    for name, title in FIGURES.items():
-        value = f"undefined. {result.undefined[name]}" if figures[name] is None else f"{figures[name]:.3f}"
-        lines.append(f"{title:21} {value}")
-    show(figures, as_json, lines + [result.note] * bool(result.note))
+    """Work out the agreement rate, Krippendorff's alpha, Fleiss' and Cohen's kappa, and Gwet's AC1."""
+    from screenatlas.validation.agreement import measure
+    from screenatlas.validation.reliability import assess
+    from screenatlas.validation.report.text import figure_lines
+    from screenatlas.validation.vote_table import read_classes, read_votes
+
+    votes = read_votes(table)
+    figures, reliability = measure(votes), assess(votes, read_classes(table, votes))
+    show(asdict(figures) | asdict(reliability), as_json, figure_lines(figures, reliability))

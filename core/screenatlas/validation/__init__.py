@@ -1,1 +1,1 @@
-"""Votes and agreement figures."""
+"""Validation studies: their design, task and answer files, agreement figures and reports."""

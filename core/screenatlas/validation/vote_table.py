@@ -1,13 +1,17 @@
-"""Reading votes from a CSV file, as spreadsheets save it."""
+"""Votes and labels as CSV files, read as spreadsheets save them."""
 
 import csv
 import io
+from collections.abc import Sequence
 from pathlib import Path
 
 from screenatlas.base.errors import ScreenAtlasError, file_error
 from screenatlas.base.files import read_text
-from screenatlas.base.names import tidy
+from screenatlas.base.names import as_cell, tidy
 from screenatlas.base.votes import Vote
+from screenatlas.validation.agreement import Item
+from screenatlas.validation.results import Returned, ballots
+from screenatlas.validation.study import Study
 
 COLUMNS = ("validator", "app", "screenshot", "vote")
 VERDICTS = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true", "agree"), True) | dict.fromkeys(
@@ -17,7 +21,8 @@ VERDICTS = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true", "agree"), True)
 
 def read_votes(file: Path) -> list[Vote]:
     """A repeated vote counts once and an empty one is a missing vote. Any unreadable row refuses the whole file."""
-    columns, rows = _table(file)
+    header, rows = _table(file, COLUMNS)
+    columns = [header.index(name) for name in COLUMNS]
     votes: dict[tuple[str, ...], tuple[int, Vote]] = {}
     spellings: dict[tuple[int, str], str] = {}
     problems = []
@@ -48,8 +53,46 @@ def read_votes(file: Path) -> list[Vote]:
     return [vote for _, vote in votes.values()]
 
 
-def _table(file: Path) -> tuple[list[int], list[tuple[int, list[str]]]]:
-    """Where the four columns are, and the numbered rows below the header. The separator is the header's."""
+def read_classes(file: Path, votes: Sequence[Vote]) -> dict[Item, str]:
+    """Each screenshot's class, if the table of these votes has a column for it."""
+    header, rows = _table(file, COLUMNS)
+    apps = {vote.app.casefold(): vote.app for vote in votes}
+    cells = [dict(zip(header, row, strict=False)) for _, row in rows]
+    return {
+        (apps[row["app"].casefold()], row["screenshot"]): row["class"].casefold()
+        for row in cells
+        if row.get("class") and row.get("screenshot") and row.get("app", "").casefold() in apps
+    }
+
+
+def read_grouping(file: Path) -> dict[str, str]:
+    """The class of each labelled screenshot, from what `export --format csv` writes."""
+    header, rows = _table(file, ("screenshot", "class"))
+    found: dict[str, tuple[int, str]] = {}
+    for number, row in rows:
+        cells = dict(zip(header, row, strict=False))
+        if (id_ := cells.get("screenshot", "").lower()) and (name := cells.get("class")):
+            first, earlier = found.setdefault(id_, (number, name))
+            if earlier != name:
+                raise file_error(f"{file}, row {number}", f"contradicts the class in row {first}")
+    return {id_: name for id_, (_, name) in found.items()}
+
+
+def votes_csv(study: Study, returned: Returned) -> bytes:
+    """With a byte-order mark, without which Excel garbles all but ASCII."""
+    names, text = {each.id: each.name for each in study.classes}, io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow((*COLUMNS, "class", "name", "reason", "better_class", "merge_into"))
+    for each in ballots(study, returned):
+        verdict, home = each.verdict, each.page_class
+        vote = (each.validator, home.app, each.screenshot, "agree" if verdict.agree else "disagree")
+        more = (study.shots[each.screenshot].name, verdict.reason, names.get(verdict.better), names.get(each.merge))
+        writer.writerow(as_cell(cell or "") for cell in (*vote, home.name, *more))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _table(file: Path, columns: Sequence[str]) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The header that has these columns, and the numbered rows below it. The separator is the header's."""
     text = read_text(file)
     for separator in ",;\t|":
         try:
@@ -59,8 +102,8 @@ def _table(file: Path) -> tuple[list[int], list[tuple[int, list[str]]]]:
             raise file_error(file, f"not a CSV file ({error})") from error
         for number, row in rows:
             header = [cell.casefold() for cell in row]
-            if set(COLUMNS) <= set(header):
-                if twice := [name for name in COLUMNS if header.count(name) > 1]:
+            if set(columns) <= set(header):
+                if twice := [name for name in columns if header.count(name) > 1]:
                     raise file_error(file, f"the header in row {number} has two columns called {twice[0]}")
-                return [header.index(name) for name in COLUMNS], rows[number:]
-    raise file_error(file, f"found no header row with the columns {', '.join(COLUMNS)}")
+                return header, rows[number:]
+    raise file_error(file, f"found no header row with the columns {', '.join(columns)}")

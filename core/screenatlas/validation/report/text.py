@@ -1,0 +1,32 @@
+"""Figures and tables as lines for a terminal."""
+
+from screenatlas.base.names import counted
+from screenatlas.validation.agreement import FIGURES, Agreement
+from screenatlas.validation.reliability import Interval, Reliability
+from screenatlas.validation.report.blocks import Table, decimal
+from screenatlas.validation.report.study_report import span
+
+
+def figure_lines(figures: Agreement, reliability: Reliability) -> list[str]:
+    def worded(value: float | None, interval: Interval, reason: str) -> str:
+        if value is None:
+            return f"undefined. {reason}"
+        return decimal(value) + ("" if interval.undefined else f"  ({span(interval)})")
+
+    counts = counted(figures.votes, "vote"), counted(figures.screenshots, "screenshot")
+    lines = [f"{' on '.join(counts)} by {counted(figures.validators, 'validator')}"]
+    for name, title in FIGURES.items():
+        value = worded(getattr(figures, name), reliability.intervals[name], figures.undefined.get(name, ""))
+        lines.append(f"{title:21} {value}")
+    for pair in reliability.pairs:
+        value = worded(pair.cohen_kappa, pair.interval, pair.undefined)
+        lines.append(f"Cohen's kappa, {' and '.join(pair.validators)}: {value}")
+    if not reliability.intervals["agreement"].undefined:
+        lines.append(f"In brackets: 95% intervals, by a bootstrap over {reliability.resampled}.")
+    return lines + [figures.note] * bool(figures.note)
+
+
+def table_lines(table: Table) -> list[str]:
+    rows = [table.header, *table.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
