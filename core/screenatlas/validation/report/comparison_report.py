@@ -30,7 +30,8 @@ def comparison_report(comparison: "Comparison", names: tuple[str, str], shots: M
         Heading("Two groupings compared", 1),
         Paragraph(
             f"A is “{names[0]}” and B is “{names[1]}”. Screenshots that both labelled are compared; "
-            f"{comparison.only_first:,} that only A labelled and {comparison.only_second:,} that only B did are left out."
+            f"{comparison.only_first:,} that only A labelled and "
+            f"{comparison.only_second:,} that only B did are left out."
         ),
         Table(header, rows, (5, 4, 4, 4, 4, 3, 3)),
         Paragraph(

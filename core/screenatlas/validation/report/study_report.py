@@ -68,7 +68,8 @@ def span(interval: Interval, worded: Callable[[float | None], str] = decimal) ->
 
 
 def _remark(reason: str, interval: Interval) -> str:
-    partly = f"Defined in {interval.resamples:,} bootstrap samples." if interval.resamples < RESAMPLES else ""
+    lost = 1 - interval.resamples / RESAMPLES
+    partly = f"Undefined in {lost:.0%} of the bootstrap samples." if lost >= 0.025 else ""  # Enough to move an end.
     return reason or interval.undefined or partly
 
 
@@ -78,7 +79,7 @@ def _figures(results: Results) -> Iterator[Block]:
         worded, interval = percent if name == "agreement" else decimal, results.reliability.intervals[name]
         remark = _remark(figures.undefined.get(name, ""), interval)
         if figures.note and name in ("alpha", "fleiss_kappa"):
-            remark = f"Runs low here: see below. {remark}".strip()
+            remark = f"Low when nearly all votes are the same. {remark}".strip()
         rows.append((title, worded(getattr(figures, name)), span(interval, worded), remark))
     yield Heading("Agreement")
     yield Paragraph(

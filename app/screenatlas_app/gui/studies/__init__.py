@@ -1,0 +1,1 @@
+"""The Studies workspace, for whoever leads a validation study."""

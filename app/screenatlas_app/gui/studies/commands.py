@@ -1,0 +1,127 @@
+"""What the lead of a study can do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from screenatlas.base.names import counted, safe_file_name, unused
+from screenatlas.project import studies
+from screenatlas.sources.folders import PROJECT_FILE
+from screenatlas.validation.endings import ANSWERS
+from screenatlas.validation.report.blocks import Block
+from screenatlas.validation.study import Plan, Study
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.studies.dialogs import ComparisonDialog, ExportDialog, PlanDialog, with_ending
+from screenatlas_app.gui.studies.reading import Reading
+from screenatlas_app.gui.widgets import dialogs
+from screenatlas_app.gui.widgets.parts import action
+from screenatlas_app.gui.workers import Job
+
+
+class StudyCommands(QObject):
+    created = Signal(str)
+    chose_answers = Signal(object)
+
+    def __init__(self, owner: QWidget, document: Document) -> None:
+        super().__init__(owner)
+        self._owner, self._document = owner, document
+        self._reading = Reading()
+        self.new = action(owner, "New study…", self._plan, icon="plus")
+        self.tasks = action(owner, "Write tasks…", self._write_tasks, icon="send-outline")
+        self.answers = action(owner, "Import answers…", self._choose_answers, icon="tray-arrow-down")
+        self.export = action(owner, "Export results…", self._export, icon="file-chart-outline")
+        self.again = action(owner, "Second round…", lambda: self._plan(self._study), icon="repeat")
+        self.delete = action(owner, "Delete this study", lambda: document.perform(studies.delete, self._study.id))
+        self.compare = action(owner, "Compare groupings…", self._choose_other, icon="compare-horizontal")
+        self.follow(self._reading)
+
+    def follow(self, reading: Reading) -> None:
+        self._reading = reading
+        for command in (self.tasks, self.answers, self.export, self.again, self.delete):
+            command.setEnabled(reading.shown is not None)
+
+    @property
+    def _study(self) -> Study:
+        assert self._reading.shown
+        return self._reading.shown.record.study
+
+    def _plan(self, after: Study | None = None) -> None:
+        plan = replace(after.plan, apps=tuple(after.apps), checks=0) if after else Plan("", ())
+        plan = replace(plan, name=unused(f"Round {len(self._reading.names) + 1}", self._reading.names.values()))
+        waiting = True
+
+        def closed() -> None:
+            nonlocal waiting
+            waiting = False
+
+        def made(study: Study) -> None:
+            if waiting:
+                dialog.done(dialog.DialogCode.Accepted)
+                self._document.perform(studies.add, study)
+                self.created.emit(study.id)
+
+        def submit(chosen: Plan) -> None:
+            self._run("design", (chosen, after), "New study", made, lambda error: waiting and dialog.refuse(error))
+
+        title = f"Check the classes that changed after “{after.plan.name}”" if after else "New study"
+        dialog = PlanDialog(self._owner, title, plan, [app.name for app in self._document.snapshot.apps], submit)
+        dialog.finished.connect(closed)
+
+    def _write_tasks(self) -> None:
+        study = self._study
+
+        def write(out: Path) -> None:
+            said = f"Wrote the tasks of {counted(len(study.plan.validators), 'validator')} to {out}"
+            self._run("write_tasks", (study.id, out), "Tasks", lambda _: self._document.said.emit(said))
+
+        dialogs.choose_folder(self._owner, "Choose a folder for the task files", write)
+
+    def _choose_answers(self) -> None:
+        dialogs.choose_files(self._owner, "Import answers", f"Answers (*{ANSWERS})", self.chose_answers.emit)
+
+    def _export(self) -> None:
+        study = self._study
+
+        def place(ending: str, anonymous: bool) -> None:
+            self._save(study.plan.name, ending, lambda out: ("write_results", (study.id, out, anonymous)))
+
+        ExportDialog(self._owner, place)
+
+    def _choose_other(self) -> None:
+        def show(blocks: list[Block]) -> None:
+            save = partial(self._save, "Groupings compared", ".html", lambda out: ("write_report", (blocks, out)))
+            ComparisonDialog(self._owner, self._document.pictures, blocks, save)
+
+        dialogs.choose_files(
+            self._owner,
+            "Choose the other person’s labels, exported as CSV, or the database in their project",
+            f"Labels or a project (*.csv {PROJECT_FILE})",
+            lambda paths: self._run("compare", (paths[0],), "Comparing", show),
+        )
+
+    def _save(self, name: str, ending: str, job: Callable[[Path], tuple[str, tuple[Any, ...]]]) -> None:
+        def write(chosen: Path) -> None:
+            out = with_ending(chosen, ending)
+            self._run(*job(out), "Export", lambda _: self._document.said.emit(f"Wrote {out}"))
+
+        suggestion = self._document.project.folder.with_name(safe_file_name(name) + ending)
+        dialogs.choose_new_path(self._owner, "Export", suggestion, write)
+
+    def _run(
+        self,
+        task: str,
+        arguments: tuple[Any, ...],
+        title: str,
+        done: Callable[[Any], Any],
+        stopped: Callable[[str | None], Any] | None = None,
+    ) -> None:
+        """After the writes that are waiting, so that the worker sees them."""
+        document = self._document
+        stopped = stopped or (lambda error: error and document.failed.emit(error))
+        job = Job(f"studies.{task}", (document.project.folder, *arguments), done, stopped, title)
+        document.store.run(lambda: job, document.files.submit, document.failed.emit)

@@ -1,0 +1,139 @@
+"""Adjudication: the disputed screenshots, most disputed first, and what to do about each."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from screenatlas.base.names import counted
+from screenatlas.project import study_decisions as decisions
+from screenatlas.project.history import Edit
+from screenatlas.project.studies import Record
+from screenatlas.validation.report.study_report import dispute_text, objection_text
+from screenatlas.validation.results import Dispute
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.studies.report_view import as_screenshot
+from screenatlas_app.gui.widgets.dialogs import NameDialog
+from screenatlas_app.gui.widgets.grid import Grid, Tile
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, label, row
+from screenatlas_app.gui.widgets.screen_view import ScreenView
+
+Decision = Callable[[Edit, str, Sequence[str], str], str]
+
+
+@dataclass(frozen=True)
+class Today:
+    """The labels as they are now, which may no longer be the study's."""
+
+    homes: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The app and the class of each disputed screenshot that the project still has."""
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    """The names of each app's classes."""
+
+
+class DisputesPane(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._record: Record | None = None
+        self._disputes: dict[str, Dispute] = {}
+        self._today = Today()
+        self.grid = Grid(document.pictures, "Disputed screenshots", 124)
+        self.grid.setSelectionMode(Grid.SelectionMode.ExtendedSelection)
+        self.grid.empty_text = "Nothing is disputed. Screenshots that a validator disagrees with will appear here."
+        self._mates = Grid(document.pictures, "The rest of its class", 84)
+        self._mates.setFixedHeight(self._mates.tile_size.height() + 10)
+        self._view = ScreenView("The disputed screenshot")
+        self._title, self._state = ElidedLabel(style="strong"), label(style="muted", wrap=True)
+        self.reasons = QPlainTextEdit(readOnly=True, accessibleName="Objections", maximumHeight=110)
+        self.commands = [
+            action(self, "Keep", self._keep, "K", "check"),
+            action(self, "Move to…", partial(self._ask, decisions.move), "M", "folder-move-outline"),
+            action(self, "Merge class…", partial(self._ask, decisions.merge), "Shift+M", "call-merge"),
+            action(self, "Split off…", partial(self._ask, decisions.split), "S", "call-split"),
+        ]
+        keep, move, merge, split = map(button, self.commands)
+        self.commands[0].setAutoRepeat(False)
+        verdicts = column(row(keep, move), row(merge, split))
+        self._side = frame(
+            "panel", column(self._title, self._state, self._view, self.reasons, verdicts, margins=(16, 12))
+        )
+        self._side.setFixedWidth(320)
+        self._rest = frame(
+            "panel", row(label("The rest of its class, as the study showed it", "strong"), margins=(16, 8))
+        )
+        self.setLayout(row(column(self.grid, self._rest, self._mates, spacing=0), self._side, spacing=1))
+        self.setFocusProxy(self.grid)
+        self.grid.picked.connect(self._follow)
+
+    def show_disputes(self, record: Record, disputes: Sequence[Dispute], today: Today) -> None:
+        same = self._record is not None and self._record.study.id == record.study.id
+        self._record, self._today = record, today
+        self._disputes = {each.screenshot: each for each in disputes if each.screenshot in today.homes}
+        tiles = []
+        for id_, dispute in self._disputes.items():
+            shot, decision = as_screenshot(record.study.shots[id_]), record.decisions.get(id_)
+            tiles.append(Tile(shot, decision, ("check", "good")) if decision else Tile(shot, dispute_text(dispute)))
+        self.grid.set_tiles(tiles, keep_place=same)
+        if tiles and not self.grid.selected():
+            self.grid.select([next((n for n, tile in enumerate(tiles) if not tile.badge), 0)])
+        self._follow()
+
+    def _follow(self) -> None:
+        shot, record = self.grid.current(), self._record
+        for part in (self._side, self._rest, self._mates):
+            part.setVisible(bool(self._disputes))
+        for command in self.commands:
+            command.setEnabled(shot is not None)
+        self._view.show_screenshot(self._document.pictures, shot, "Select a screenshot.")
+        title, state, reasons, mates = "", "", "", []
+        if shot and record:
+            dispute, (_, now) = self._disputes[shot.id], self._today.homes[shot.id]
+            title = f"{dispute.app} · {dispute.class_name}"
+            moved = "" if now == dispute.class_name else f"Now in “{now}”" if now else "Now unlabelled"
+            decision = record.decisions.get(shot.id, "")
+            state = " · ".join(filter(None, (dispute_text(dispute), decision, "" if f"“{now}”" in decision else moved)))
+            reasons = "\n".join(map(objection_text, dispute.objections))
+            shots = (record.study.shots[id_] for id_ in record.study.by_id[dispute.class_id].members if id_ != shot.id)
+            mates = [Tile(as_screenshot(each), each.name) for each in shots]
+        self._title.setText(title)
+        self._state.setText(state)
+        self.reasons.setPlainText(reasons)
+        self._mates.set_tiles(mates, keep_place=False)
+
+    def _keep(self) -> None:
+        if self._record:
+            self._document.perform(decisions.keep, self._record.study.id, [shot.id for shot in self.grid.selected()])
+            self._go_on()
+
+    def _ask(self, decision: Decision) -> None:
+        ids, record = [shot.id for shot in self.grid.selected()], self._record
+        if not record or not ids:
+            return
+
+        def decide(name: str) -> None:
+            self._document.perform(decision, record.study.id, ids, name)
+            self._go_on(whole_class=decision is decisions.merge)
+
+        (app, now), chosen = self._today.homes[ids[0]], counted(len(ids), "screenshot")
+        if decision is decisions.split:
+            NameDialog(self, f"Make a new class of {chosen}", "Split off", decide)
+            return
+        wishes = Counter(each.better or each.merge for id_ in ids for each in self._disputes[id_].objections)
+        choices = sorted((name for name in self._today.classes[app] if name != now), key=lambda name: -wishes[name])
+        title, verb = (f"Move {chosen} to", "Move") if decision is decisions.move else (f"Merge “{now}” into", "Merge")
+        NameDialog(self, title, verb, decide, choices=choices, create=False)
+
+    def _go_on(self, *, whole_class: bool = False) -> None:
+        """At once, not when the decision is stored, so that a quick next key lands on the next dispute."""
+        tiles, settled = self.grid.tiles, {shot.id for shot in self.grid.selected()}
+        if whole_class:
+            homes = {self._today.homes[id_] for id_ in settled}
+            settled = {id_ for id_, home in self._today.homes.items() if home in homes}
+        here = self.grid.currentIndex().row()
+        order = (*range(here + 1, len(tiles)), *range(here))
+        if rows := [n for n in order if not tiles[n].badge and tiles[n].shot.id not in settled]:
+            self.grid.select(rows[:1])
+        self.grid.setFocus()

@@ -1,0 +1,1 @@
+"""The validator's window, which needs a task file and nothing else."""
