@@ -1,4 +1,4 @@
-"""Task and answer files that are opened, or dropped on the main window."""
+"""The main window's ways into studies. Each imports the rest only when it is used, so the window starts quickly."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,11 +9,19 @@ from screenatlas.validation.endings import is_answers, is_task
 from screenatlas_app.gui.background import Background
 
 if TYPE_CHECKING:
+    from screenatlas_app.gui.document import Document
+    from screenatlas_app.gui.widgets.workspace import Workspace
     from screenatlas_app.gui.window import MainWindow
 
 
+def studies_workspace(document: "Document") -> "Workspace":
+    from screenatlas_app.gui.studies.workspace import StudiesWorkspace
+
+    return StudiesWorkspace(document)
+
+
 def take_study_files(window: "MainWindow", paths: Sequence[Path], opener: Background) -> bool:
-    """False if none of these is a study's file. The rest of studies is imported only when one is."""
+    """Imports dropped answers, or opens dropped tasks. False if there are neither."""
     if any(map(is_answers, paths)):
         from screenatlas_app.gui.studies.workspace import StudiesWorkspace
 

@@ -1,5 +1,6 @@
 """The validator's window: the steps of one task, and keeping and saving its answers."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -103,7 +104,10 @@ class TaskWindow(QMainWindow):
         try:
             return read_answers(self._progress) if self._progress.exists() else None
         except ScreenAtlasError as error:
-            self.banner.tell(f"Your earlier progress cannot be read, so the task starts afresh. {error}")
+            kept = self._progress.with_suffix(".unread")  # It may be a newer version's, so it is not written over.
+            with suppress(OSError):
+                self._progress.replace(kept)
+            self.banner.tell(f"The task starts afresh, and your earlier progress is kept as {kept.name}. {error}")
             return None
 
     def _keep(self) -> None:

@@ -1,0 +1,8 @@
+import pytest
+
+from study_support import fill
+
+
+@pytest.fixture
+def labelled(project, tmp_path):
+    return fill(project, tmp_path / "pictures")
