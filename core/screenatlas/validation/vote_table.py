@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,11 +30,11 @@ def read_votes(file: Path) -> list[Vote]:
     for number, row in rows:
         cells = [row[column] if column < len(row) else "" for column in columns]
         *names, verdict = cells
-        if not verdict or tuple(cell.casefold() for cell in cells) == COLUMNS:
+        if not verdict or tuple(_plain(cell) for cell in cells) == COLUMNS:
             if any(names) and len(row) <= columns[-1] and len(row) > 1:
                 problems.append(f"{file}, row {number}: the row ends before its vote")
             continue
-        if verdict.casefold() not in VERDICTS:
+        if _plain(verdict) not in VERDICTS:
             problems.append(
                 f"{file}, row {number}: cannot read the vote {verdict!r}; use 1/0, yes/no or agree/disagree"
             )
@@ -41,8 +42,8 @@ def read_votes(file: Path) -> list[Vote]:
             problems.append(f"{file}, row {number}: the {COLUMNS[names.index('')]} is missing")
         else:
             # People type names in any case. A screenshot's name is a file's, where case can matter.
-            validator, app = (spellings.setdefault((n, names[n].casefold()), names[n]) for n in (0, 1))
-            vote = Vote(validator, app, names[2], VERDICTS[verdict.casefold()])
+            validator, app = (spellings.setdefault((n, _plain(names[n])), names[n]) for n in (0, 1))
+            vote = Vote(validator, app, names[2], VERDICTS[_plain(verdict)])
             first, earlier = votes.setdefault((validator, app, names[2]), (number, vote))
             if earlier != vote:
                 problems.append(f"{file}, row {number}: contradicts the vote of {validator} in row {first}")
@@ -56,12 +57,12 @@ def read_votes(file: Path) -> list[Vote]:
 def read_classes(file: Path, votes: Sequence[Vote]) -> dict[Item, str]:
     """Each screenshot's class, if the table of these votes has a column for it."""
     header, rows = _table(file, COLUMNS)
-    apps = {vote.app.casefold(): vote.app for vote in votes}
+    apps = {_plain(vote.app): vote.app for vote in votes}
     cells = [dict(zip(header, row, strict=False)) for _, row in rows]
     return {
-        (apps[row["app"].casefold()], row["screenshot"]): row["class"].casefold()
+        (apps[_plain(row["app"])], row["screenshot"]): _plain(row["class"])
         for row in cells
-        if row.get("class") and row.get("screenshot") and row.get("app", "").casefold() in apps
+        if row.get("class") and row.get("screenshot") and _plain(row.get("app", "")) in apps
     }
 
 
@@ -91,6 +92,11 @@ def votes_csv(study: Study, returned: Returned) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _plain(text: str) -> str:
+    """Whatever its letter case, and also if it was typed in full-width letters."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def _table(file: Path, columns: Sequence[str]) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header that has these columns, and the numbered rows below it. The separator is the header's."""
     text = read_text(file)
@@ -101,7 +107,7 @@ def _table(file: Path, columns: Sequence[str]) -> tuple[list[str], list[tuple[in
         except csv.Error as error:
             raise file_error(file, f"not a CSV file ({error})") from error
         for number, row in rows:
-            header = [cell.casefold() for cell in row]
+            header = [_plain(cell) for cell in row]
             if set(columns) <= set(header):
                 if twice := [name for name in columns if header.count(name) > 1]:
                     raise file_error(file, f"the header in row {number} has two columns called {twice[0]}")

@@ -49,6 +49,7 @@ def test_an_undefined_figure_is_none_with_its_reason():
     [
         "\ufeffValidator;App;Screenshot;Vote\r\nv1;Shop;a.png;Yes\r\n;;;\r\n\r\nv2;shop;a.png;NO\r\n",
         'Round 1\n\nvote\tscreenshot\tnote\tapp\tvalidator\nagree\ta.png\t"x\ty"\tShop\tv1\n0\ta.png\t\tShop\tv2',
+        CLEAN + "v1,Ｓｈｏｐ,a.png,１\n",
         CLEAN + "V1, Shop , a.png, agree\nv3,Shop,a.png,\n",
     ],
 )

@@ -65,8 +65,12 @@ class StudyCommands(QObject):
                 self._document.perform(studies.add, study)
                 self.created.emit(study.id)
 
+        def refused(cause: str | None) -> None:
+            if waiting:
+                dialog.refuse(cause)
+
         def submit(chosen: Plan) -> None:
-            self._run("design", (chosen, after), "New study", made, lambda error: waiting and dialog.refuse(error))
+            self._run("design", (chosen, after), "New study", made, refused)
 
         title = f"Check the classes that changed after “{after.plan.name}”" if after else "New study"
         dialog = PlanDialog(self._owner, title, plan, [app.name for app in self._document.snapshot.apps], submit)
@@ -122,6 +126,10 @@ class StudyCommands(QObject):
     ) -> None:
         """After the writes that are waiting, so that the worker sees them."""
         document = self._document
-        stopped = stopped or (lambda error: error and document.failed.emit(error))
-        job = Job(f"studies.{task}", (document.project.folder, *arguments), done, stopped, title)
+
+        def tell(error: str | None) -> None:
+            if error:
+                document.failed.emit(error)
+
+        job = Job(f"studies.{task}", (document.project.folder, *arguments), done, stopped or tell, title)
         document.store.run(lambda: job, document.files.submit, document.failed.emit)

@@ -21,6 +21,7 @@ from screenatlas.validation.report.blocks import Block
 from screenatlas.validation.study import APP, Plan
 from screenatlas_app.gui.pictures import Pictures
 from screenatlas_app.gui.studies.report_view import ReportView
+from screenatlas_app.gui.widgets.accessible import named
 from screenatlas_app.gui.widgets.dialogs import Dialog
 from screenatlas_app.gui.widgets.parts import column, label, row
 
@@ -34,9 +35,10 @@ class PlanDialog(Dialog):
     def __init__(
         self, parent: QWidget, title: str, plan: Plan, apps: Sequence[str], submit: Callable[[Plan], object]
     ) -> None:
-        self.name = QLineEdit(plan.name, accessibleName="Name")
+        self.name = named("Name", QLineEdit(plan.name))
         self.validators = _lines("Validators", "\n".join(plan.validators), "One name a line", 96)
-        self.apps = QListWidget(accessibleName="Apps", minimumHeight=104)
+        self.apps = named("Apps", QListWidget())
+        self.apps.setMinimumHeight(104)
         self.apps.setStyleSheet("QListWidget::indicator:unchecked { border: 1px solid palette(placeholder-text); }")
         for app in apps:
             wanted = not plan.apps or app in plan.apps
@@ -70,7 +72,10 @@ class PlanDialog(Dialog):
             self.name.text(),
             tuple(self.validators.toPlainText().splitlines()),
             tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Checked),
-            *(field.value() for field in (self.sample, self.overlap, self.checks, self.seed)),
+            sample=self.sample.value(),
+            overlap=self.overlap.value(),
+            checks=self.checks.value(),
+            seed=self.seed.value(),
             instructions=self.instructions.toPlainText(),
             questions=tuple(self.questions.toPlainText().splitlines()),
         )
@@ -92,9 +97,9 @@ class PlanDialog(Dialog):
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, then: Callable[[str, bool], object]) -> None:
-        self.kind = QComboBox(accessibleName="What to export")
+        self.kind = named("What to export", QComboBox())
         self.kind.addItems(list(EXPORTS))
-        self.names = QComboBox(accessibleName="Validators’ names")
+        self.names = named("Validators’ names", QComboBox())
         self.names.addItems(["With the validators’ names", "With numbers in place of names"])
         super().__init__(parent, "Export the results", "Export", self.kind, self.names)
         self.accepted.connect(lambda: then(EXPORTS[self.kind.currentText()], self.names.currentIndex() == 1))
@@ -121,14 +126,15 @@ def with_ending(path: Path, ending: str) -> Path:
 
 
 def _lines(name: str, text: str, placeholder: str, tallest: int) -> QPlainTextEdit:
-    field = QPlainTextEdit(accessibleName=name, placeholderText=placeholder, tabChangesFocus=True)
+    field = named(name, QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True))
     field.setPlainText(text)
     field.setMaximumHeight(tallest)
     return field
 
 
 def _number(name: str, value: int, zero: str = "", suffix: str = "") -> QSpinBox:
-    field = QSpinBox(accessibleName=name, maximum=999_999, specialValueText=zero, suffix=suffix)
+    field = named(name, QSpinBox(maximum=999_999, suffix=suffix))
+    field.setSpecialValueText(zero)
     field.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     field.setValue(value)
     return field

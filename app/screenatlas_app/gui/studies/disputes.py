@@ -15,6 +15,7 @@ from screenatlas.validation.report.study_report import dispute_text, objection_t
 from screenatlas.validation.results import Dispute
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.studies.report_view import as_screenshot
+from screenatlas_app.gui.widgets.accessible import named
 from screenatlas_app.gui.widgets.dialogs import NameDialog
 from screenatlas_app.gui.widgets.grid import Grid, Tile
 from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, label, row
@@ -47,7 +48,8 @@ class DisputesPane(QWidget):
         self._mates.setFixedHeight(self._mates.tile_size.height() + 10)
         self._view = ScreenView("The disputed screenshot")
         self._title, self._state = ElidedLabel(style="strong"), label(style="muted", wrap=True)
-        self.reasons = QPlainTextEdit(readOnly=True, accessibleName="Objections", maximumHeight=110)
+        self.reasons = named("Objections", QPlainTextEdit(readOnly=True))
+        self.reasons.setMaximumHeight(110)
         self.commands = [
             action(self, "Keep", self._keep, "K", "check"),
             action(self, "Move to…", partial(self._ask, decisions.move), "M", "folder-move-outline"),

@@ -26,7 +26,8 @@ def as_screenshot(shot: Shot) -> Screenshot:
 
 class ReportView(QScrollArea):
     def __init__(self, pictures: Pictures, name: str) -> None:
-        super().__init__(widgetResizable=True, accessibleName=name)
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(name)
         self.blocks: Sequence[blocks.Block] = ()
         self._pictures = pictures
         self.setFrameShape(QScrollArea.Shape.NoFrame)

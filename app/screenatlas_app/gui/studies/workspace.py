@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QActionGroup, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from screenatlas.base.names import counted
 from screenatlas.project import studies
@@ -42,7 +42,7 @@ class StudiesWorkspace(Workspace):
         self.tabs = QActionGroup(self)
         for index, pane in enumerate((self.overview, self.results, self.disputes)):
             self._panes.addWidget(pane)
-            self.tabs.addAction(action(self, TABS[index], partial(self._open_tab, index))).setCheckable(True)
+            self.tabs.addAction(action(self, TABS[index], partial(self._open_tab, pane))).setCheckable(True)
         self.tabs.actions()[0].setChecked(True)
         self.receipt = label(wrap=True)
         dismiss = button(action(self, "Dismiss these notes", self._dismiss, icon="close"), "quiet", text="")
@@ -97,9 +97,9 @@ class StudiesWorkspace(Workspace):
     def _dismiss(self) -> None:
         self._notes.hide()
 
-    def _open_tab(self, index: int) -> None:
-        self._panes.setCurrentIndex(index)
-        self._panes.currentWidget().setFocus()
+    def _open_tab(self, pane: QWidget) -> None:
+        self._panes.setCurrentWidget(pane)
+        pane.setFocus()
 
     def _show_new(self, study_id: str) -> None:
         self._wanted = study_id

@@ -14,7 +14,8 @@ from screenatlas.validation.sheet import Sheet
 from screenatlas.validation.task import EXAMPLES, TaskClass
 from screenatlas_app.gui.task.pictures import TaskPictures
 from screenatlas_app.gui.task.tiles import Tiles
-from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, label, row
+from screenatlas_app.gui.widgets.accessible import named
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, label, row, tooltip
 from screenatlas_app.gui.widgets.screen_view import ScreenView
 
 
@@ -33,7 +34,7 @@ class ClassPage(QWidget):
         self._toggle = self._command("Disagree", self._toggle_current, "D, Space")
         back = self._command("Back", partial(self.stepped.emit, -1), "B", "arrow-left")
         self._command("Go on without answering", partial(self.stepped.emit, 1), "N")
-        self.reason = QLineEdit(placeholderText="Why? Optional (R)", maxLength=LONGEST_TEXT, accessibleName="Reason")
+        self.reason = named("Reason", QLineEdit(placeholderText="Why? Optional (R)", maxLength=LONGEST_TEXT))
         self._command("Give a reason", self.reason.setFocus, "R")
         self.better, self.merge = _choice("Better class"), _choice("Merge this class into")
         self._similar = [self._card(n) for n in range(SIMILAR)]
@@ -64,6 +65,7 @@ class ClassPage(QWidget):
         self._title.setText(page_class.name)
         size = counted(len(page_class.screenshots), "screenshot")
         self._about.setText(f"{page_class.app} · {size} · {page_class.description or 'click any that do not belong'}")
+        self._about.setToolTip(tooltip(self._about.text()))
         self.tiles.show_screenshots(page_class.screenshots)
         wordings = {
             self.merge: ("No, it is a page of its own", "Same page as"),
@@ -152,4 +154,4 @@ class ClassPage(QWidget):
 def _choice(name: str) -> QComboBox:
     """As wide as a usual name, however long the longest is."""
     policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-    return QComboBox(accessibleName=name, sizeAdjustPolicy=policy, minimumContentsLength=22)
+    return named(name, QComboBox(sizeAdjustPolicy=policy, minimumContentsLength=22))

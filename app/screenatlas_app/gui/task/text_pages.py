@@ -66,7 +66,8 @@ class FinishPage(TextPage):
         for question in sheet.task.questions:
             group = self.scales[question.id] = QButtonGroup(self)
             for rating, words in enumerate(sheet.task.scale, 1):
-                choice = QRadioButton(words.replace("&", "&&"), accessibleDescription=question.text)
+                choice = QRadioButton(words.replace("&", "&&"))
+                choice.setAccessibleDescription(question.text)
                 group.addButton(choice, rating)
                 choice.setChecked(sheet.answers.ratings.get(question.id) == rating)
             group.idToggled.connect(partial(self._rate, question.id))

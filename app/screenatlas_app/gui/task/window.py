@@ -55,14 +55,13 @@ class TaskWindow(QMainWindow):
         self.steps.setFixedWidth(220)
         save = action(self, "Save answers", self._choose_place, "Ctrl+S", "content-save-outline")
         action(self, "Close", self.close, "Ctrl+W, Ctrl+Q")
-        intro = IntroPage(task, start := action(self, "Start", self._go_to_first_open))
+        self._intro = IntroPage(task, start := action(self, "Start", self._go_to_first_open, "Return, Enter"))
         self.removeAction(start)
-        start.setShortcuts([Qt.Key.Key_Return, Qt.Key.Key_Enter])
-        intro.addAction(start)  # So that Enter means it on that page only.
+        self._intro.addAction(start)  # So that Enter means it on that page only.
         self.judge = ClassPage(self.sheet, self._pictures)
         self.finish = FinishPage(self.sheet, action(self, "Save answers to send", self._choose_place))
         self._pages = QStackedWidget()
-        for page in (intro, self.judge, self.finish):
+        for page in (self._intro, self.judge, self.finish):
             self._pages.addWidget(page)
         names = ElidedLabel(task.study_name, "title"), 4, ElidedLabel(f"Task for {task.validator}", "muted")
         bar = frame("bar", row(*names, None, self._done, 6, button(save), margins=(16, 8)))
@@ -112,12 +111,13 @@ class TaskWindow(QMainWindow):
 
     def _keep(self) -> None:
         answers = self.sheet.answers
+
+        def write() -> None:
+            if answers is self.sheet.answers:  # Otherwise a later write is waiting.
+                write_answers(self._progress, answers)
+
+        self.saver.run(write, lambda _: None, partial(self._cannot_write, self._progress))
         self.statusBar().hide()  # The file that it names no longer has everything.
-        self.saver.run(
-            lambda: answers is self.sheet.answers and write_answers(self._progress, answers),  # Or a later one will.
-            lambda _: None,
-            partial(self._cannot_write, self._progress),
-        )
         self._refresh()
 
     def _cannot_write(self, path: Path, cause: str) -> None:
@@ -152,8 +152,9 @@ class TaskWindow(QMainWindow):
             self._shown = entry.key
             if entry.kind == "class":
                 self.judge.show_class(self.sheet.task.by_id[entry.id])
-            self._pages.setCurrentIndex({INTRO: 0, FINISH: 2}.get(entry.key, 1))
-            self._pages.currentWidget().setFocus()
+            page = {INTRO: self._intro, FINISH: self.finish}.get(entry.key, self.judge)
+            self._pages.setCurrentWidget(page)
+            page.setFocus()
 
     def _step(self, step: int) -> None:
         self.steps.choose(*self._order[self._order.index(self._shown) + step])

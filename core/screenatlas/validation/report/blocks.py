@@ -1,6 +1,6 @@
 """What a report is made of. All text in it is plain text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from screenatlas.validation.study import Shot
@@ -36,7 +36,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Table:
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     weights: tuple[int, ...]
     """The columns' shares of the width."""
 

@@ -59,7 +59,7 @@ class _Paper(FPDF):
             self.add_font("Roboto", style, RESOURCES / "fonts" / f"{name}.ttf")
         self.add_font("Fallback", "", RESOURCES / "fonts" / "DroidSansFallbackFull.ttf")
         self.set_fallback_fonts(["Fallback"], exact_match=False)
-        self.alias_nb_pages(None)  # Or a name with `{nb}` in it would become the page count.
+        self.alias_nb_pages("")  # Or a name with `{nb}` in it would become the page count.
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, MARGIN)
         self.c_margin = 0

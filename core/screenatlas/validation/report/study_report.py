@@ -153,7 +153,7 @@ def _comments(results: Results) -> Iterator[Block]:
 def _examples(study: Study, results: Results, decisions: Mapping[str, str], withheld: Set[str]) -> Iterator[Block]:
     """At most two from a class, or one verdict of "merge" would fill the list."""
     seen: Counter[str] = Counter()
-    chosen = []
+    chosen: list[Dispute] = []
     for dispute in results.disputes:
         if dispute.screenshot not in withheld and seen[dispute.class_id] < 2 and len(chosen) < EXAMPLES:
             seen[dispute.class_id] += 1
