@@ -70,6 +70,8 @@ def _pair(names: tuple[str, str], first: np.ndarray, second: np.ndarray, groups:
     kappa = number(cohen_kappa(table))
     reason = "" if kappa is not None else ALL_THE_SAME if both.any() else "They share no screenshot."
     interval = _interval(cohen_kappa(_resample(cells, groups[both]).reshape(-1, 2, 2)), unit)
+    if kappa is not None and not (table.sum(axis=0).all() and table.sum(axis=1).all()):
+        interval = Interval(None, None, 0, "One of the two always voted the same way, which makes kappa 0.")
     return Pair(names, int(both.sum()), number(ratio(table.trace(), table.sum())), kappa, interval, reason)
 
 

@@ -90,6 +90,9 @@ def test_an_interval_or_a_pair_that_is_undefined_says_why():
     assert [pair.cohen_kappa for pair in found.pairs] == [None] * 3
     assert "all the same" in found.pairs[0].undefined
     assert "share no screenshot" in found.pairs[1].undefined
+    (pair,) = assess(votes_of("1111", "1101"), {}).pairs
+    assert (pair.cohen_kappa, pair.interval.low) == (0, None)
+    assert "always voted the same way" in pair.interval.undefined
 
 
 def test_whiskers_stop_at_the_last_value_within_reach():
