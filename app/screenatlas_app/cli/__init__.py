@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from screenatlas.base.errors import ScreenAtlasError, describe
+from screenatlas.validation.endings import is_task
 from screenatlas_app.cli import model_commands, prediction_commands, project_commands, validation_commands
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -26,13 +27,17 @@ def start(
 
 
 @app.command("open")
-def open_window(path: Annotated[Path | None, typer.Argument(help="A project folder.")] = None) -> None:
+def open_window(path: Annotated[Path | None, typer.Argument(help="A project folder, or a task file.")] = None) -> None:
     """Open the window."""
     from screenatlas_app.system_libraries import require_desktop
 
     if path is not None and not path.exists():
-        raise ScreenAtlasError(f"{path}: no such project")
+        raise ScreenAtlasError(f"{path}: no such project or task")
     require_desktop()
+    if path is not None and is_task(path):
+        from screenatlas_app.gui.task import start
+
+        raise typer.Exit(start.run(path))
     from screenatlas_app.gui.start_up import run
 
     raise typer.Exit(run(path))

@@ -18,6 +18,7 @@ from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.project_view import ProjectView
 from screenatlas_app.gui.start.import_dialog import ImportDialog
 from screenatlas_app.gui.start.page import StartPage
+from screenatlas_app.gui.studies.incoming import take_study_files
 from screenatlas_app.gui.widgets import dialogs
 from screenatlas_app.gui.widgets.notices import Banner, JobStatus
 from screenatlas_app.gui.widgets.parts import ElidedLabel, action, column, frame, row
@@ -100,6 +101,8 @@ class MainWindow(QMainWindow):
 
     def take(self, paths: list[Path]) -> None:
         """Opens a dropped project, and imports anything else, into a new project if none is open."""
+        if take_study_files(self, paths, self._opener):
+            return
         if paths[0].name == PROJECT_FILE or (paths[0] / PROJECT_FILE).is_file():
             self.open_project(paths[0])
             return

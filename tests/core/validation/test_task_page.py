@@ -24,8 +24,8 @@ OFFLINE = ("disable-background-networking", "disable-component-update")
 @pytest.fixture
 def browser(tmp_path):
     binary, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    assert binary, "This test needs chromium on PATH."
-    assert driver, "This test needs chromedriver on PATH (Debian: chromium-driver)."
+    if not (binary and driver):
+        pytest.skip("needs chromium and chromedriver on PATH, which CI installs")
     options = webdriver.ChromeOptions()
     options.binary_location = binary
     for flag in (*QUIET, *OFFLINE, "window-size=1366,768", f"user-data-dir={tmp_path / 'profile'}"):
