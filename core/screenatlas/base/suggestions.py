@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+SURE = 0.95
+"""From this confidence on, a suggestion is marked as sure."""
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -9,10 +12,18 @@ class Suggestion:
     members: tuple[str, ...]
     """Screenshot ids, most typical first."""
     scores: tuple[float, ...]
-    """Each member's similarity to the rest of the group or class."""
+    """Each member's confidence: the calibrated chance that accepting it here is right."""
     class_id: str | None = None
     """The class that the members would join, or None for a new one."""
     id: str = ""
+
+    @property
+    def priority(self) -> tuple[bool, float, str]:
+        """Sorts the most useful first: the labels that one key gains, less the outsiders to drop.
+
+        New pages come before additions to a class, which gather meanwhile and so take one key and not several.
+        """
+        return self.class_id is not None, -round(sum(2 * score - 1 for score in self.scores), 2), min(self.members)
 
 
 @dataclass(frozen=True)
@@ -25,3 +36,7 @@ class Rejection:
     screenshots: frozenset[str]
     class_id: str | None = None
     others: frozenset[str] = frozenset()
+
+    @property
+    def sides(self) -> tuple[frozenset[str], frozenset[str]]:
+        return self.screenshots, self.others

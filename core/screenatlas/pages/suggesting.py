@@ -1,55 +1,86 @@
 """Proposing classes for the unlabelled screenshots of one app."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from screenatlas.base.elements import Floats
 from screenatlas.base.names import unused
 from screenatlas.base.suggestions import Rejection, Suggestion
+from screenatlas.pages.confidence import Weights, choices, group_confidence, group_cues
 from screenatlas.pages.grouping import group
+from screenatlas.pages.screens import Screens
 from screenatlas.pages.titles import name_for
 
+JOIN = 0.5
+"""A screenshot is suggested for a class from this chance on."""
+TIGHTER = 0.15
+"""Of the way from the model's threshold to 1. An outsider costs a key each, and a group cut in two costs one in all."""
 
-@dataclass(frozen=True)
-class Candidate:
-    id: str
-    title: str
-    class_id: str | None
+Joining = dict[str, list[tuple[int, float]]]
 
 
 def suggest(
-    candidates: Sequence[Candidate],
-    vectors: Floats,
-    threshold: float,
+    screens: Screens,
     class_names: Mapping[str, str],
     rejections: Sequence[Rejection] = (),
+    weights: Weights | None = None,
 ) -> list[Suggestion]:
-    """Groups that would join a class or start a new one, largest first. Nothing that was rejected comes back."""
-    row_of = {candidate.id: row for row, candidate in enumerate(candidates)}
-    classes: dict[str | None, list[int]] = {}
-    for row, candidate in enumerate(candidates):
-        if candidate.class_id:
-            classes.setdefault(candidate.class_id, []).append(row)
+    """Groups that would start a class or join one, most useful first. Nothing that was rejected comes back."""
+    candidates = screens.candidates
+    joining, groups, novelty = divide(screens, rejections, weights)
+
+    def described(name: str, scored: Sequence[tuple[int, float]], class_id: str | None) -> Suggestion:
+        scored = sorted(scored, key=lambda pair: -pair[1])
+        # Rounded down, and never certain: what is shown must not promise more than was measured.
+        scores = tuple(min(int(100 * score), 99) / 100 for _, score in scored)
+        return Suggestion(name, tuple(candidates[row].id for row, _ in scored), scores, class_id)
+
+    found = [described(class_names[class_id], scored, class_id) for class_id, scored in joining.items()]
+    taken = set(class_names.values())
+    for rows in sorted(groups, key=len, reverse=True):
+        taken.add(name := unused(name_for([candidates[row].title for row in rows]), taken))
+        confidence = group_confidence(group_cues(screens, rows, novelty[rows]), weights)
+        confidence = np.minimum(confidence, confidence[0])  # The others are right only if the first is.
+        found.append(described(name, list(zip(rows, confidence.tolist(), strict=True)), None))
+    return sorted(found, key=lambda each: each.priority)
+
+
+def divide(
+    screens: Screens, rejections: Sequence[Rejection] = (), weights: Weights | None = None
+) -> tuple[Joining, list[list[int]], Floats]:
+    """The rows that join each class; new groups, most typical member first; and each row's chance of being new."""
+    joining: Joining = {}
+    novelty, rest = np.zeros(len(screens.candidates), np.float32), []
+    rows = screens.unlabelled.tolist()
+    for row, likely in zip(rows, choices(screens, rows, rejections, weights), strict=True):
+        class_id, chance = likely[0]
+        novelty[row] = dict(likely)[None]
+        if class_id and chance >= JOIN:
+            joining.setdefault(class_id, []).append((row, chance))
+        else:
+            rest.append(row)
+    return joining, _new_groups(screens, rest, rejections), novelty
+
+
+def _new_groups(screens: Screens, rows: list[int], rejections: Sequence[Rejection]) -> list[list[int]]:
+    place, vectors = {screens.candidates[row].id: n for n, row in enumerate(rows)}, screens.vectors[rows]
     apart: list[tuple[list[int], list[int]]] = []
     not_alone = set()
     for rejection in rejections:
-        rows, others = ([row_of[id_] for id_ in sorted(ids & row_of.keys())] for ids in _sides(rejection))
+        these, others = ([place[id_] for id_ in sorted(ids & place.keys())] for ids in rejection.sides)
         if rejection.class_id or rejection.others:
-            apart.append((rows, others + classes.get(rejection.class_id, [])))
-        elif len(rows) > 1:
-            apart.append(_halves(rows, vectors))
-        else:
-            not_alone.update(rows)
-    groups = group(vectors, threshold, list(classes.values()), apart)
-    groups = [rows for rows in groups if len(rows) > 1 or rows[0] not in not_alone]
-    groups.sort(key=lambda rows: -sum(candidates[row].class_id is None for row in rows))
-    return list(_described(groups, candidates, vectors, class_names))
-
-
-def _sides(rejection: Rejection) -> tuple[frozenset[str], frozenset[str]]:
-    return rejection.screenshots, rejection.others
+            apart.append((these, others))
+        elif len(rejection.screenshots) == 1:
+            not_alone.update(these)
+        elif len(these) > 1:
+            apart.append(_halves(these, vectors))
+    result = []
+    for found in group(vectors, screens.threshold + TIGHTER * (1 - screens.threshold), (), apart):
+        if len(found) > 1 or found[0] not in not_alone:
+            typical = vectors[found] @ vectors[found].sum(axis=0)
+            result.append([rows[found[n]] for n in np.argsort(-typical.round(5), kind="stable")])
+    return result
 
 
 def _halves(rows: list[int], vectors: Floats) -> tuple[list[int], list[int]]:
@@ -62,21 +93,3 @@ def _halves(rows: list[int], vectors: Floats) -> tuple[list[int], list[int]]:
     near_first = to_first > own @ own[second]
     near_first[second] = False
     return np.array(rows)[near_first].tolist(), np.array(rows)[~near_first].tolist()
-
-
-def _described(
-    groups: list[list[int]], candidates: Sequence[Candidate], vectors: Floats, class_names: Mapping[str, str]
-) -> Iterator[Suggestion]:
-    taken = set(class_names.values())
-    for rows in groups:
-        new = [row for row in rows if candidates[row].class_id is None]
-        if not new:
-            continue
-        class_id = next((candidates[row].class_id for row in rows if candidates[row].class_id), None)
-        to_others = (vectors[new] @ vectors[rows].sum(axis=0) - 1) / (len(rows) - 1) if len(rows) > 1 else np.ones(1)
-        order = np.argsort(-to_others, kind="stable")
-        members = [candidates[new[n]] for n in order]
-        name = class_names[class_id] if class_id else unused(name_for([member.title for member in members]), taken)
-        taken.add(name)
-        scores = tuple(round(float(score), 4) for score in to_others[order])
-        yield Suggestion(name, tuple(member.id for member in members), scores, class_id)

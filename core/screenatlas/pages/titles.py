@@ -1,11 +1,17 @@
 """What a screen calls itself."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from screenatlas.base.elements import Element, screenful
+from screenatlas.base.names import tidy
 
 APP_BAR = 0.3  # Of the screen's width, from the top.
+LONGEST = 40
+CARET = re.compile(r"[|｜]\s*$")
+# Icons that were read as part of the line, and counts such as "(12)", which differ from one visit to the next.
+DECORATION = re.compile(r"^[^\w\"“'(¿¡]+|\s*\(\d+\)$|[\s:：·•<>←→▼▾⋮×]+$")
 
 
 def title_index(elements: Sequence[Element], size: tuple[int, int]) -> int | None:
@@ -25,11 +31,32 @@ def title_index(elements: Sequence[Element], size: tuple[int, int]) -> int | Non
 
 
 def title_of(elements: Sequence[Element], size: tuple[int, int]) -> str:
+    """A name for the page, or nothing. What someone has typed is content, so it never becomes one."""
     index = title_index(elements, size)
     if index is None:
         return ""
-    text = elements[index].text[:40].strip()
-    return f"{text} (popup)" if elements[index].layer == "popup" else text
+    title = elements[index]
+    if title.layer != "popup" and _is_typed(title, elements):
+        return "Search" if any(each.type == "Search" for each in _beside(title, elements)) else "Text entry"
+    if CARET.search(title.text):
+        return "Text entry (popup)"
+    text = _shortened(DECORATION.sub("", tidy(title.text)))
+    return f"{text} (popup)" if text and title.layer == "popup" else text
+
+
+def _is_typed(title: Element, elements: Sequence[Element]) -> bool:
+    """It ends in a caret, or it is in lower case where a search box has its magnifier, its cross or a keyboard."""
+    in_field = any(each.type in ("Search", "Close") for each in _beside(title, elements))
+    typing = any(each.layer == "keyboard" for each in elements)
+    return bool(CARET.search(title.text)) or (title.text.islower() and (in_field or typing))
+
+
+def _beside(title: Element, elements: Sequence[Element]) -> list[Element]:
+    return [each for each in elements if each.in_front and title.box[1] <= each.centre[1] <= title.box[3]]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST else text[:LONGEST].rsplit(" ", 1)[0] + "…"
 
 
 def name_for(titles: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import uuid
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.project import schema
@@ -57,7 +57,17 @@ class Edit:
             id_ = run(insert(operations).values(title=title, author=self.author, time=time, state="done")).lastrowid
             rows = [change | {"operation_id": id_, "position": n} for n, change in enumerate(self._changes)]
             run(insert(schema.changes), rows)
-        return Change(title, frozenset(change["table_name"] for change in self._changes))
+        return _summary(title, self._changes)
+
+    def append_to(self, operation_id: int) -> Change:
+        """Makes these changes part of an earlier operation, which must be the last."""
+        run, change = self._connection.execute, schema.changes.c
+        last = run(select(func.max(change.position)).where(change.operation_id == operation_id)).scalar_one()
+        if rows := [
+            row | {"operation_id": operation_id, "position": n} for n, row in enumerate(self._changes, last + 1)
+        ]:
+            run(insert(schema.changes), rows)
+        return _summary("", self._changes)
 
     def _change(self, table: Table, before: Row | None, after: Row | None) -> None:
         if before != after:
@@ -78,7 +88,13 @@ def replay(connection: Connection, author: str, *, redo: bool) -> Change:
         _apply(connection, schema.metadata.tables[name], *((before, after) if redo else (after, before)))
     state = {"state": "done", "undone_by": None} if redo else {"state": "undone", "undone_by": author}
     connection.execute(update(schema.operations).where(schema.operations.c.id == id_).values(state))
-    return Change(f"{'Redid' if redo else 'Undid'}: {title}", frozenset(row.table_name for row in rows))
+    return _summary(f"{'Redid' if redo else 'Undid'}: {title}", [row._asdict() for row in rows])
+
+
+def _summary(title: str, changes: list[Row]) -> Change:
+    keys = {"screenshots": "id", "labels": "screenshot_id"}
+    touched = ((row["before"] or row["after"])[keys[row["table_name"]]] for row in changes if row["table_name"] in keys)
+    return Change(title, frozenset(row["table_name"] for row in changes), frozenset(touched))
 
 
 def _defaults(table: Table) -> Row:

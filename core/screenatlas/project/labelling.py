@@ -1,11 +1,14 @@
 """Operations on page classes, labels and votes."""
 
+import re
 from collections.abc import Sequence
 
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.names import counted, tidy
 from screenatlas.project import schema
 from screenatlas.project.history import Edit, new_id
+
+GUIDELINES = "guidelines"
 
 
 def assign(edit: Edit, screenshot_ids: Sequence[str], class_id: str) -> str:
@@ -47,6 +50,28 @@ def rename_class(edit: Edit, class_id: str, name: str) -> str:
     return f"Rename “{page_class['name']}” to “{name}”"
 
 
+def describe_class(edit: Edit, class_id: str, name: str, colour: str, description: str) -> str:
+    """An empty colour is the automatic one."""
+    if colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
+        raise ScreenAtlasError(f"“{colour}” is not a colour. Write it as #rrggbb.")
+    rename_class(edit, class_id, name)
+    edit.put(schema.page_classes, id=class_id, colour=colour.lower(), description=description.strip())
+    return f"Edit the class “{tidy(name)}”"
+
+
+def set_cover(edit: Edit, screenshot_id: str) -> str:
+    label = edit.find(schema.labels, screenshot_id=screenshot_id)
+    if label is None:
+        raise ScreenAtlasError("Only a member of a class can be its cover. Move the screenshot to the class first.")
+    edit.put(schema.page_classes, id=label["class_id"], cover_id=screenshot_id)
+    return f"Choose the cover of “{edit.require(schema.page_classes, label['class_id'])['name']}”"
+
+
+def set_guidelines(edit: Edit, text: str) -> str:
+    edit.put(schema.settings, name=GUIDELINES, value=text.strip())
+    return "Edit the labelling guidelines"
+
+
 def merge_classes(edit: Edit, source_id: str, target_id: str) -> str:
     source, target = (edit.require(schema.page_classes, id_) for id_ in (source_id, target_id))
     if source_id != target_id:
@@ -54,6 +79,7 @@ def merge_classes(edit: Edit, source_id: str, target_id: str) -> str:
         for table in (schema.suggestions, schema.rejections):
             for row in edit.rows(table, class_id=source_id):
                 edit.put(table, **row | {"class_id": target_id})
+        edit.put(schema.page_classes, id=target_id, description=target["description"] or source["description"])
         delete_class(edit, source_id)
     return f"Merge “{source['name']}” into “{target['name']}”"
 

@@ -57,6 +57,19 @@ class Project:
             edit = Edit(connection, self.author)
             return edit.record(operation(edit, *args, **options))
 
+    def follow_up(self, revision: object, operation: Operation[P], *args: P.args, **options: P.kwargs) -> Change:
+        """Adds a consequence, such as fresh suggestions, to the last operation, so that one undo takes back both.
+
+        It does nothing if the project has moved on from `revision`, or if it would spoil a redo.
+        """
+        with self._database.transaction(write=True) as connection:
+            edit = Edit(connection, self.author)
+            last = edit.catalog.next_operation(redo=False)
+            if last is None or last != revision or edit.catalog.next_operation(redo=True):
+                return Change("", frozenset())
+            operation(edit, *args, **options)
+            return edit.append_to(last[0])
+
     def undo(self) -> Change:
         with self._database.transaction(write=True) as connection:
             return replay(connection, self.author, redo=False)

@@ -1,6 +1,6 @@
 """What is read from a project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from screenatlas.base.actions import Action
 
@@ -11,7 +11,7 @@ class App:
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Screenshot:
     id: str
     app_id: str
@@ -55,3 +55,5 @@ class Change:
 
     title: str
     tables: frozenset[str]
+    screenshots: frozenset[str] = field(default=frozenset(), compare=False)
+    """Those whose own row or label changed, so that a view need not read the rest again."""

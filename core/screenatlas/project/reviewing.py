@@ -1,41 +1,100 @@
-"""Operations on suggestions. A suggestion becomes labels only here, when a person accepts it."""
+"""Operations on suggestions and review queues. A suggestion becomes labels only here, when a person accepts it."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from screenatlas.base.names import counted, unused
+from screenatlas.base.reviews import Finding
 from screenatlas.base.suggestions import Suggestion
 from screenatlas.project import labelling, schema
-from screenatlas.project.history import Edit, new_id
+from screenatlas.project.catalog import DISMISSED
+from screenatlas.project.history import Edit, Row, new_id
 
 
 def propose(edit: Edit, app_id: str, suggestions: Sequence[Suggestion]) -> str:
-    """Replaces an app's suggestions. What was labelled or deleted while they were worked out is left out."""
-    for old in edit.catalog.suggestions(app_id):
-        for id_ in old.members:
-            edit.remove(schema.suggestions, screenshot_id=id_)
-    unlabelled = {shot.id for shot in edit.catalog.screenshots(app_id) if shot.class_id is None}
+    """Replaces an app's suggestions. What was labelled or deleted while they were worked out is left out.
+
+    A group that goes on keeps its id, so that it stays on show, and only the rows that differ are written.
+    """
+    old = {row["screenshot_id"]: row for each in edit.catalog.suggestions(app_id) for row in _rows(each)}
+    open_ids = {shot.id for shot in edit.catalog.screenshots(app_id) if shot.class_id is None and not shot.aside}
     classes = {None} | {page_class.id for page_class in edit.catalog.classes(app_id)}
-    position = 0
+    new: dict[str, Row] = {}
+    used: set[str] = set()
     for each in suggestions:
-        group = {"group_id": new_id(), "name": each.name, "class_id": each.class_id}
-        for id_, score in zip(each.members, each.scores, strict=True):
-            if id_ in unlabelled and each.class_id in classes:
-                edit.put(schema.suggestions, screenshot_id=id_, score=score, position=position, **group)
-                position += 1
+        earlier = Counter(old[id_]["group_id"] for id_ in each.members if id_ in old).most_common()
+        used.add(group_id := next((id_ for id_, _ in earlier if id_ not in used), new_id()))
+        if each.class_id in classes:
+            rows = _rows(replace(each, id=group_id))
+            new |= {row["screenshot_id"]: row for row in rows if row["screenshot_id"] in open_ids}
+    for id_ in old.keys() - new.keys():
+        edit.remove(schema.suggestions, screenshot_id=id_)
+    for id_, row in new.items():
+        if row != old.get(id_):
+            edit.put(schema.suggestions, **row)
     return f"Suggest {counted(len(suggestions), 'group')}"
 
 
+def _rows(suggestion: Suggestion) -> list[Row]:
+    group = {"group_id": suggestion.id, "name": suggestion.name, "class_id": suggestion.class_id}
+    members = enumerate(zip(suggestion.members, suggestion.scores, strict=True))
+    return [group | {"screenshot_id": id_, "score": score, "position": n} for n, (id_, score) in members]
+
+
 def accept(edit: Edit, app_id: str, suggestion_ids: Sequence[str]) -> str:
-    chosen = _chosen(edit, app_id, suggestion_ids)
+    return accept_as_seen(edit, app_id, _chosen(edit, app_id, suggestion_ids))
+
+
+def accept_as_seen(edit: Edit, app_id: str, chosen: Sequence[Suggestion]) -> str:
+    """Labels the members that a person saw, even if the group has grown since, but none that they have dropped."""
     names = {page_class.name for page_class in edit.catalog.classes(app_id)}
+    dropped = {(id_, each.class_id) for each in edit.catalog.rejections(app_id) for id_ in each.screenshots}
+    stored = {id_: each.id for each in edit.catalog.suggestions(app_id) for id_ in each.members}
     for suggestion in chosen:
         class_id = suggestion.class_id
-        if class_id is None:
+        members = [
+            id_
+            for id_ in suggestion.members
+            if id_ in stored and (stored[id_] == suggestion.id or (id_, class_id) not in dropped)
+        ]
+        if members and class_id is None:
             # Two pages can share a title. A new group never slips into a class just because of its name.
             names.add(name := unused(suggestion.name, names))
             class_id = labelling.class_named(edit, app_id, name)
-        labelling.assign(edit, suggestion.members, class_id)
+        if members and class_id:
+            labelling.assign(edit, members, class_id)
     return f"Accept “{chosen[0].name}”" if len(chosen) == 1 else f"Accept {counted(len(chosen), 'suggestion')}"
+
+
+def take_out(edit: Edit, screenshot_ids: Sequence[str]) -> str:
+    """Unlabels, and remembers it, as otherwise each would be suggested straight back into its class."""
+    by_class: dict[str, list[str]] = {}
+    for id_ in screenshot_ids:
+        if label := edit.find(schema.labels, screenshot_id=id_):
+            by_class.setdefault(label["class_id"], []).append(id_)
+    for class_id, ids in by_class.items():
+        app_id = edit.require(schema.page_classes, class_id)["app_id"]
+        edit.put(schema.rejections, id=new_id(), app_id=app_id, class_id=class_id, screenshots=sorted(ids), others=[])
+    return labelling.unlabel(edit, screenshot_ids)
+
+
+def dismissal(finding: Finding) -> str:
+    return DISMISSED + hashlib.sha256(finding.key.encode()).hexdigest()[:32]
+
+
+def dismiss(edit: Edit, findings: Sequence[Finding]) -> str:
+    """These are fine as they are, and leave their review queue for good."""
+    for finding in findings:
+        edit.put(schema.settings, name=dismissal(finding), value=True)
+    return f"Dismiss {counted(len(findings), 'finding')}"
+
+
+def correct(edit: Edit, findings: Sequence[Finding]) -> str:
+    """Moves each doubtful screenshot to the class that it looks like."""
+    titles = [labelling.assign(edit, each.screenshots, each.other_id) for each in findings if each.other_id]
+    return titles[0] if len(titles) == 1 else f"Move {counted(len(titles), 'screenshot')} to the likeliest classes"
 
 
 def reject(edit: Edit, app_id: str, screenshot_ids: Sequence[str]) -> str:

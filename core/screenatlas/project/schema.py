@@ -1,6 +1,18 @@
 """The tables of a project. A change here needs a migration; a test compares the two."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, MetaData, String, Table, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    UniqueConstraint,
+)
 
 REVISION = "0001"
 
@@ -44,6 +56,7 @@ screenshots = Table(
     _optional_text("aside"),
     Column("flagged", Boolean, nullable=False, server_default="0"),
     _optional_text("note"),
+    Index("screenshot_order", "app_id", "position"),
 )
 
 page_classes = Table(

@@ -8,8 +8,9 @@ from sklearn.metrics import adjusted_rand_score
 from screenatlas.base.elements import unit
 from screenatlas.base.suggestions import Rejection
 from screenatlas.pages.grouping import adjusted_rand_index, group
+from screenatlas.pages.screens import Candidate, Screens
 from screenatlas.pages.search import nearest
-from screenatlas.pages.suggesting import Candidate, suggest
+from screenatlas.pages.suggesting import suggest
 
 ANGLES = np.radians([0, 2, 20, 22, 90, 92])
 VECTORS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1).astype(np.float32)
@@ -18,7 +19,7 @@ VECTORS = np.stack([np.cos(ANGLES), np.sin(ANGLES)], axis=1).astype(np.float32)
 def proposed(classes=None, rejections=()):
     classes = classes or {}
     candidates = [Candidate(id_, "Inbox", classes.get(id_)) for id_ in "abcdef"]
-    found = suggest(candidates, VECTORS, 0.8, {name: name for name in classes.values()}, rejections)
+    found = suggest(Screens(candidates, VECTORS, 0.8), {name: name for name in classes.values()}, rejections)
     return {"".join(sorted(each.members)): each.class_id or each.name for each in found}
 
 

@@ -100,6 +100,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_screenshots_app_id"), "screenshots", ["app_id"], unique=False)
+    op.create_index("screenshot_order", "screenshots", ["app_id", "position"], unique=False)
     op.create_table(
         "labels",
         sa.Column("screenshot_id", sa.String(), nullable=False),

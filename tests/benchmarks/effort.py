@@ -1,0 +1,75 @@
+"""How many decisions a simulated annotator needs to label every app exactly, from nothing.
+
+    python -m tests.benchmarks.effort LABELLED_PROJECT
+
+The annotator knows the true classes, always takes the first suggestion, and changes a copy of the project through the
+operations behind the window's keys. Accepting a group is one decision. Every screenshot that is dropped or moved is one
+too, although the window can do that to a whole selection at once. Typing a name is not counted.
+"""
+
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from screenatlas.engine.analyser import Analyser
+from screenatlas.engine.pages import current_suggestions
+from screenatlas.engine.shelf import Shelf
+from screenatlas.project import labelling, reviewing
+from screenatlas.project.project import Project
+from screenatlas.sources.folders import PROJECT_FILE
+
+
+def decide(suggestion, truth, named):
+    """The page to accept, its members, and the outsiders to move and to drop. `named` has the pages with a class."""
+    page = Counter(truth[id_] for id_ in suggestion.members).most_common(1)[0][0]
+    outsiders = [id_ for id_ in suggestion.members if truth[id_] != page]
+    moved = [id_ for id_ in outsiders if truth[id_] in named]
+    kept = [id_ for id_ in suggestion.members if id_ not in outsiders]
+    return page, kept, moved, [id_ for id_ in outsiders if id_ not in moved]
+
+
+def label_app(project, shelf, app_id, truth):
+    decisions, named = Counter(), set()
+    while suggestions := current_suggestions(project, shelf, app_id):
+        page, kept, moved, dropped = decide(suggestions[0], truth, named)
+        project.perform(reviewing.propose, app_id, suggestions[:1])
+        for id_ in moved:
+            project.perform(labelling.assign_by_name, [id_], app_id, truth[id_])
+        for id_ in dropped:
+            project.perform(reviewing.reject, app_id, [id_])
+        project.perform(labelling.assign_by_name, kept, app_id, page)  # Accept, or Accept as.
+        named.add(page)
+        decisions.update(accept=1, move=len(moved), drop=len(dropped))
+    return decisions
+
+
+def labels_of(project, app_id):
+    with project.reading() as catalog:
+        names = catalog.names()
+        return {shot.id: names.get(shot.class_id) for shot in catalog.screenshots(app_id)}
+
+
+def main(source, scratch):
+    shutil.copy(source.folder / PROJECT_FILE, scratch)
+    project, shelf, total, count, classes = Project(scratch), Shelf(Analyser(source)), Counter(), 0, 0
+    with source.reading() as catalog:
+        apps, shots, old = catalog.apps(), catalog.screenshots(), catalog.classes()
+    shelf.analyser.analyse_project(source, shots)
+    for each in old:
+        project.perform(labelling.delete_class, each.id)
+    for app in apps:
+        truth = labels_of(source, app.id)
+        decisions = label_app(project, shelf, app.id, truth)
+        assert labels_of(project, app.id) == truth
+        print(f"{app.name}: {decisions.total() / len(truth):.3f}")
+        total, count, classes = total + decisions, count + len(truth), classes + len(set(truth.values()))
+    print(
+        f"{total.total() / count:.3f} decisions per screenshot, floor {classes / count:.3f}: {dict(total)} for {count}"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Project(Path(sys.argv[1])), Path(folder))
