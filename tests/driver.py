@@ -30,11 +30,12 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=timeout)
 
     def settle(self):
-        self.wait(lambda: not self.window.view or not self.document.store.pending)
+        self.wait(lambda: not self.window.view or not (self.document.store.pending or self.document.sifter.pending))
 
     def open(self, project):
+        old = self.window.view
         self.window.open_project(project.folder)
-        self.wait(lambda: self.window.view and self.document.project.folder == project.folder)
+        self.wait(lambda: self.window.view not in (None, old))
         self.settle()
 
     def click(self, name):

@@ -52,6 +52,9 @@ class Analysis(QObject):
         if self._running and app_id in (None, self._running[0].id):
             self._supersede()
 
+    def forget_others(self, app: App | None) -> None:
+        self._ready &= {app.id} if app else set()
+
     def _supersede(self) -> None:
         """Lets the job reach its next screenshot: ending the process would mean loading the models again."""
         self._superseded = True

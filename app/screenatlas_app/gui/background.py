@@ -1,8 +1,11 @@
 """Running short work on a thread, with the result delivered in the window's own."""
 
+import gc
+import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -11,6 +14,21 @@ from PySide6.QtCore import QObject, Signal
 from screenatlas.base.errors import ScreenAtlasError, describe
 
 T = TypeVar("T")
+
+# Painting calls Python hundreds of times, and by default each call would wait 5 ms for a busy thread to give way.
+sys.setswitchinterval(0.0002)
+
+
+@contextmanager
+def sparing_the_window() -> Iterator[None]:
+    """For making many objects. The cycle collector stops every thread, and would walk through them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > 50_000:
+            gc.freeze()  # They are still freed when nothing refers to them.
+        gc.enable()
 
 
 class Background(QObject):

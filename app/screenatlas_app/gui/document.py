@@ -1,6 +1,6 @@
 """An open project, as the workspaces see it: a snapshot to show, and operations to ask for."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec
@@ -13,9 +13,9 @@ from screenatlas.project.project import Operation, Project
 from screenatlas.project.records import Change
 from screenatlas.sources.folders import FolderLayout
 from screenatlas_app.gui.analysis import Analysis
-from screenatlas_app.gui.background import Background
+from screenatlas_app.gui.background import Background, sparing_the_window
 from screenatlas_app.gui.pictures import Pictures
-from screenatlas_app.gui.snapshot import PARTS, Snapshot, read_snapshot
+from screenatlas_app.gui.snapshot import PARTS, Snapshot, first_look, read_snapshot
 from screenatlas_app.gui.workers import Job, Worker
 
 P = ParamSpec("P")
@@ -24,6 +24,8 @@ P = ParamSpec("P")
 class Document(QObject):
     changed = Signal(object)
     """With the names of the snapshot's parts that are new."""
+    decided = Signal(object)
+    """With the `Change`, after an operation of this window's user. Undo and redo are not decisions."""
     said = Signal(str)
     failed = Signal(str)
 
@@ -32,17 +34,23 @@ class Document(QObject):
         self.project = project
         self.snapshot = Snapshot()
         self.pictures = Pictures(project, self)
-        # Three workers, so that neither an import nor the models hold up a quick question.
+        # Four workers, so that neither an import, nor the models, nor the review queues hold up a quick question.
         self.files, self.models, self.queries = Worker(self, patience_ms=60_000), Worker(self), Worker(self)
+        self.reviews = Worker(self)
         self.analysis = Analysis(project.folder, self.models, self)
-        self.store = Background(self)
+        self.store, self.sifter = Background(self), Background(self)  # A slow filter must not hold up a write.
         self._latest = self.snapshot  # Belongs to the store's thread.
         self._revision: object = None
         self._app_id: str | None = None
+        self._look_first()
         self.reload()
 
     def perform(self, operation: Operation[P], *args: P.args, **options: P.kwargs) -> None:
-        self._write(partial(self.project.perform, operation, *args, **options))
+        self._write(partial(self.project.perform, operation, *args, **options), self.decided.emit)
+
+    def follow_up(self, revision: object, operation: Operation[P], *args: P.args, **options: P.kwargs) -> None:
+        """As `Project.follow_up`."""
+        self._write(partial(self.project.follow_up, revision, operation, *args, **options))
 
     def undo(self) -> None:
         self._write(self.project.undo)
@@ -52,11 +60,13 @@ class Document(QObject):
 
     def show_app(self, app_id: str) -> None:
         self._app_id = app_id
+        if not self.snapshot.app or self.snapshot.app.id != app_id:
+            self._look_first()
         self.reload()
 
     def reload(self) -> None:
         """Picks up what a worker, a command or another window has changed."""
-        self.store.run(partial(self._read, None), self._show, self.failed.emit)
+        self.store.run(partial(self._read, None, self._app_id), self._show, self.failed.emit)
 
     def ask(
         self,
@@ -100,24 +110,38 @@ class Document(QObject):
 
     def close(self) -> None:
         self.store.close(finish=True)
+        self.sifter.close(finish=False)
         self.pictures.close()
-        for worker in (self.files, self.models, self.queries):
+        for worker in (self.files, self.models, self.queries, self.reviews):
             worker.close()
 
     def _stopped(self, error: str | None) -> None:
         if error:
             self.failed.emit(error)
 
-    def _write(self, change: Callable[[], Change]) -> None:
+    def _look_first(self) -> None:
+        def show(snapshot: Snapshot | None) -> None:
+            if snapshot:
+                self.snapshot = snapshot
+                self.changed.emit({"app", *PARTS})
+
+        self.store.run(partial(first_look, self.project, self._app_id), show, self.failed.emit)
+
+    def _write(self, change: Callable[[], Change], then: Callable[[Change], object] = lambda _: None) -> None:
+        app_id = self._app_id
+
         def work() -> tuple[Change, tuple[Snapshot, set[str]]]:
-            outsiders = self.project.revision() != self._revision
+            outsiders = self._state() != self._revision
             result = change()
-            return result, self._read(None if outsiders else result.tables)
+            return result, self._read(None if outsiders else result, app_id)
 
         def done(result: tuple[Change, tuple[Snapshot, set[str]]]) -> None:
+            if "screenshots" in result[0].tables and len(result[1][0].screenshots) < len(self.snapshot.screenshots):
+                self.analysis.forget_others(self.snapshot.app)  # They may have gone to another app, unread.
             self._show(result[1])
-            if result[0].tables:
+            if result[0].tables and result[0].title:
                 self.said.emit(result[0].title)
+                then(result[0])
 
         def refused(message: str) -> None:
             self.failed.emit(message)
@@ -125,20 +149,27 @@ class Document(QObject):
 
         self.store.run(work, done, refused)
 
-    def _read(self, tables: Set[str] | None) -> tuple[Snapshot, set[str]]:
-        self._revision = self.project.revision()
-        old = self._latest
-        self._latest, parts = read_snapshot(
-            self.project, old, self._app_id or (old.app.id if old.app else None), tables
-        )
-        return self._latest, {name for name in parts if getattr(old, name) != getattr(self._latest, name)}
+    def _state(self) -> object:
+        with self.project.reading() as catalog:
+            return catalog.state()
+
+    def _read(self, change: Change | None, app_id: str | None) -> tuple[Snapshot, set[str]]:
+        old, state = self._latest, self._state()
+        if change is None and state == self._revision:
+            change = Change("", frozenset())
+        tables, touched = (change.tables, change.screenshots) if change else (None, frozenset[str]())
+        app_id = app_id or (old.app.id if old.app else None)
+        with sparing_the_window():
+            self._latest, parts = read_snapshot(self.project, old, app_id, tables, touched)
+        self._revision = state
+        return self._latest, parts
 
     def _show(self, result: tuple[Snapshot, set[str]]) -> None:
         old, (self.snapshot, parts) = self.snapshot, result
         app = self.snapshot.app
-        if app != old.app or app is None:
+        if app != old.app or app is None or not old.complete:
             parts = {"app", *PARTS}
-        elif len(self.snapshot.screenshots) != len(old.screenshots):
+        elif len(self.snapshot.screenshots) > len(old.screenshots):
             self.analysis.forget(app.id)
         self.changed.emit(parts)
         self.analysis.follow(self.snapshot.apps, app)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
 
 from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.group.guidelines import show_guidelines
 from screenatlas_app.gui.preferences import settings
 from screenatlas_app.gui.widgets.dialogs import NameDialog, choose_new_path
 from screenatlas_app.gui.widgets.parts import action, button, column, frame, label, row
@@ -32,12 +33,15 @@ class ProjectView(QWidget):
         self.name = ""
         self._stack = QStackedWidget()
         self.apps = QComboBox(placeholderText="No apps yet")
-        self.apps.setFixedWidth(196)
+        self.apps.setFixedWidth(180)
         self.apps.setAccessibleName("App")
         self.apps.activated.connect(self._choose_app)
         self.undo = action(self, "Undo", document.undo, "Ctrl+Z", "undo")
         self.redo = action(self, "Redo", document.redo, "Ctrl+Shift+Z, Ctrl+Y", "redo")
         self.author = action(self, "Your name…", self._ask_author, icon="account-outline")
+        self.guidelines = action(
+            self, "Labelling guidelines", lambda: show_guidelines(self, document), "F1", "book-open-outline"
+        )
         self.tabs = QActionGroup(self)
         for number, (name, (icon, _)) in enumerate(WORKSPACES.items(), 1):
             self.tabs.addAction(action(self, name, partial(self.switch, name), f"Ctrl+{number}", icon)).setCheckable(
@@ -53,7 +57,7 @@ class ProjectView(QWidget):
             *(label("App", "muted"), 6, self.apps, 14),
             *(button(tab, "tab") for tab in self.tabs.actions()),
             None,
-            *(button(command, "quiet", text="") for command in (self.undo, self.redo)),
+            *(button(command, "quiet", text="") for command in (self.undo, self.redo, self.guidelines)),
             *(button(import_folder, "quiet", text="Import"), export, self._author_button),
             margins=(12, 7),
             spacing=2,
@@ -88,7 +92,7 @@ class ProjectView(QWidget):
         for command, verb, title in ((self.undo, "Undo", snapshot.undo), (self.redo, "Redo", snapshot.redo)):
             command.setEnabled(bool(title))
             command.setText(f"{verb}: {title[:70]}".replace("&", "&&") if title else verb)
-        self._author_button.setText(f" {self.document.project.author[:18]}".replace("&", "&&"))
+        self._author_button.setText(f" {self.document.project.author[:14]}".replace("&", "&&"))
 
     def _ask_author(self) -> None:
         def change(name: str) -> None:

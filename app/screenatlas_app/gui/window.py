@@ -1,13 +1,16 @@
 """The main window: the start page or one project, with the menus and the status bar."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
+from screenatlas.base.errors import file_error
 from screenatlas.base.files import RESOURCES, user_folder
 from screenatlas.project.project import Project
 from screenatlas.sources.folders import PROJECT_FILE, FolderLayout
@@ -20,6 +23,7 @@ from screenatlas_app.gui.start.import_dialog import ImportDialog
 from screenatlas_app.gui.start.page import StartPage
 from screenatlas_app.gui.widgets import dialogs
 from screenatlas_app.gui.widgets.notices import Banner, JobStatus
+from screenatlas_app.gui.widgets.palette import ShortcutSheet, show_palette
 from screenatlas_app.gui.widgets.parts import ElidedLabel, action, column, frame, row
 
 SAMPLE_NOTE = "The sample is synthetic: three drawn mock apps. Try Suggest groups."
@@ -40,7 +44,13 @@ class MainWindow(QMainWindow):
         self._file_commands = [new, open_, sample, None, self._import, files]
         self._close = action(self, "Close project", self.close_project, "Ctrl+W")
         self._quit = action(self, "Quit", self.close, "Ctrl+Q")
-        self._menus = [self.menuBar().addMenu(title) for title in ("&File", "&Edit", "", "&View")]
+        self._menus = [self.menuBar().addMenu(title) for title in ("&File", "&Edit", "", "&View", "&Help")]
+        self._paste = action(self, "Paste screenshots", self._paste_screenshots, "Ctrl+V")
+        self._pasted: TemporaryDirectory[str] | None = None
+        self._help = [
+            action(self, "Find a command…", self._show_palette, "Ctrl+K, Ctrl+Shift+P"),
+            action(self, "Keyboard shortcuts", lambda: ShortcutSheet(self, self._menus), "?, Ctrl+/"),
+        ]
         self._appearances = QActionGroup(self)
         for name in theme.APPEARANCES:
             choice = self._appearances.addAction(action(self, f"{name} colours", partial(theme.set_appearance, name)))
@@ -128,6 +138,46 @@ class MainWindow(QMainWindow):
     def closeEvent(self, _event: QCloseEvent) -> None:
         self._opener.close(finish=True)
         self.close_project()
+        if self._pasted:
+            self._pasted.cleanup()
+
+    def _show_palette(self) -> None:
+        places: dict[str, Callable[[], object]] = {}
+        if view := self.view:
+            places = {
+                f"Go to app: {app.name}": partial(view.document.show_app, app.id) for app in view.document.snapshot.apps
+            }
+            places |= view.workspaces[view.name].places()
+        show_palette(self, self._menus, places)
+
+    def _paste_screenshots(self) -> None:
+        """A picture goes straight into the app on show. Copied files are treated as if they had been dropped."""
+        clipboard = QApplication.clipboard()
+        urls = data.urls() if (data := clipboard.mimeData()) else []
+        if paths := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
+            self.take(paths)
+            return
+        image, view = clipboard.image(), self.view
+        if image.isNull():
+            self.banner.tell("The clipboard holds no picture and no files. Copy a screenshot first.")
+            return
+        self._pasted = self._pasted or TemporaryDirectory(prefix="screenatlas-")
+        folder, app = self._pasted.name, view.document.snapshot.app if view else None
+
+        def save() -> Path:
+            path = Path(mkdtemp(dir=folder)) / "Pasted" / f"Pasted {datetime.now():%Y-%m-%d %H.%M.%S}.png"
+            path.parent.mkdir()
+            if not image.save(str(path)):
+                raise file_error(path, "the pasted picture could not be written")
+            return path
+
+        def saved(path: Path) -> None:
+            if view and app and view is self.view:
+                view.document.import_paths([path], FolderLayout(app.name))
+            else:
+                self.take([path])
+
+        self._opener.run(save, saved, self.banner.tell)
 
     def _new_project(self) -> None:
         suggestion = preferences.new_project_folder("My project")
@@ -160,9 +210,10 @@ class MainWindow(QMainWindow):
         view = self.view
         contents: list[Sequence[QAction | None]] = [
             [*self._file_commands, None, *(view.exports if view else ()), None, self._close, self._quit],
-            [view.undo, view.redo, None, view.author] if view else [],
+            [view.undo, view.redo, None, self._paste, None, view.author] if view else [self._paste],
             view.workspaces[view.name].menu if view else [],
             [*(view.tabs.actions() if view else ()), None, *self._appearances.actions()],
+            [*self._help, *([view.guidelines] if view else [])],
         ]
         self._close.setEnabled(view is not None)
         self._menus[2].setTitle(view.name if view else "")

@@ -1,13 +1,17 @@
 """Suggestions and classes at the side. Screenshots, or a class, can be dropped on a class."""
 
+from collections.abc import Mapping, Sized
+
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 
+from screenatlas.project.records import PageClass
+from screenatlas_app.gui.group.views import ALL, ASIDE, CLASS, FLAGGED, QUEUE, QUEUES, SUGGESTION, UNLABELLED
 from screenatlas_app.gui.snapshot import Snapshot
 from screenatlas_app.gui.widgets.grid import SCREENSHOTS
+from screenatlas_app.gui.widgets.long_lists import Lazy, joined
 from screenatlas_app.gui.widgets.sidebar import HEADING, Entry, Sidebar
 
-ALL, UNLABELLED, SUGGESTION, CLASS = "all", "unlabelled", "suggestion", "class"
 PAGE_CLASS = "application/x-screenatlas-class"
 
 
@@ -17,25 +21,51 @@ class ClassList(Sidebar):
 
     def __init__(self) -> None:
         super().__init__("Suggestions and classes")
+        self._class_rows: tuple[int, list[PageClass]] = 0, []
         self.setDragDropMode(Sidebar.DragDropMode.DragDrop)
 
-    def show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot, queues: Mapping[str, int]) -> None:
+        def count(shots: Sized) -> str:
+            return f"{len(shots):,}" if snapshot.complete else ""
+
         entries = [
-            Entry(ALL, "", "All screenshots", f"{len(snapshot.screenshots):,}", "view-grid-outline"),
-            Entry(UNLABELLED, "", "Unlabelled", f"{len(snapshot.members[None]):,}", "inbox-outline"),
+            Entry(ALL, "", "All screenshots", count(snapshot.screenshots), "view-grid-outline"),
+            Entry(UNLABELLED, "", "Unlabelled", count(snapshot.members[None]), "inbox-outline"),
         ]
+        entries += [Entry(FLAGGED, "", "Flagged", count(snapshot.flagged), "flag-outline")] * bool(snapshot.flagged)
+        entries += [Entry(ASIDE, "", "Set aside", count(snapshot.aside), "eye-off-outline")] * bool(snapshot.aside)
         if snapshot.suggestions:
-            entries.append(Entry(HEADING, SUGGESTION, "Suggestions", str(len(snapshot.suggestions))))
-        for each in snapshot.suggestions:
-            name = snapshot.class_names.get(each.class_id, each.name)
-            count = f"{'+' if each.class_id else ''}{len(each.members):,}"
-            entries.append(Entry(SUGGESTION, each.id, name, count, "creation", "accent"))
-        entries.append(Entry(HEADING, CLASS, "Page classes", str(len(snapshot.classes))))
-        entries += [
-            Entry(CLASS, each.id, each.name, f"{len(snapshot.members[each.id]):,}", "folder-outline")
-            for each in snapshot.classes
-        ]
-        self.set_entries(entries)
+            entries.append(Entry(HEADING, SUGGESTION, "Suggestions", count(snapshot.suggestions)))
+        rest = [Entry(HEADING, QUEUE, "Review")] * bool(queues)
+        rest += [Entry(QUEUE, kind, QUEUES[kind].title, f"{n:,}", QUEUES[kind].icon) for kind, n in queues.items()]
+        rest.append(Entry(HEADING, CLASS, "Page classes", count(snapshot.classes)))
+
+        def suggested(row: int) -> Entry:
+            each = snapshot.suggestions[row]
+            name, size = snapshot.class_names.get(each.class_id, each.name), count(each.members)
+            if each.class_id:
+                return Entry(
+                    SUGGESTION, each.id, name, f"+{size}", "playlist-plus", "accent", tip="More for this class"
+                )
+            return Entry(SUGGESTION, each.id, name, size, "creation", "accent", tip="A new page")
+
+        def page_class(row: int) -> Entry:
+            each = snapshot.classes[row]
+            size = count(snapshot.members[each.id])
+            return Entry(CLASS, each.id, each.name, size, swatch=snapshot.colour(each.id), tip=each.description)
+
+        parts = entries, Lazy(len(snapshot.suggestions), suggested), rest, Lazy(len(snapshot.classes), page_class)
+        self._class_rows = sum(map(len, parts[:3])), snapshot.classes
+        self.set_entries(joined(*parts))
+
+    def choose(self, kind: str, id_: str = "") -> bool:
+        if kind != CLASS:
+            return super().choose(kind, id_)
+        first, classes = self._class_rows
+        rows = [first + n for n, each in enumerate(classes) if each.id == id_]
+        if rows:
+            self.setCurrentIndex(self.model().index(rows[0], 0))
+        return bool(rows)
 
     def startDrag(self, _actions: Qt.DropAction) -> None:
         if (entry := self.current()) and entry.kind == CLASS:

@@ -1,38 +1,54 @@
 """What an annotator can do to the chosen suggestion or class, and to the selected screenshots."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from screenatlas.base.names import counted
-from screenatlas.base.suggestions import Suggestion
-from screenatlas.project import labelling, reviewing
+from screenatlas.base.reviews import DUPLICATE, MERGE, SPLIT, Finding
+from screenatlas.base.suggestions import SURE, Suggestion
+from screenatlas.project import curating, labelling, reviewing
+from screenatlas.project.records import Screenshot
 from screenatlas_app.gui.document import Document
-from screenatlas_app.gui.group.class_list import CLASS, SUGGESTION, ClassList
+from screenatlas_app.gui.group.adviser import Adviser
+from screenatlas_app.gui.group.class_dialog import ClassDialog
+from screenatlas_app.gui.group.class_list import ClassList
+from screenatlas_app.gui.group.views import CLASS, QUEUE, QUEUES, View
 from screenatlas_app.gui.widgets.dialogs import NameDialog
 from screenatlas_app.gui.widgets.grid import Grid
 from screenatlas_app.gui.widgets.parts import action
 
 
 class GroupCommands:
-    def __init__(self, owner: QWidget, document: Document, classes: ClassList, grid: Grid) -> None:
+    def __init__(self, owner: QWidget, document: Document, classes: ClassList, grid: Grid, adviser: Adviser) -> None:
+        self.view, self._adviser = View(), adviser
         self._owner, self._document, self._classes, self._grid = owner, document, classes, grid
         self.accept = action(owner, "Accept", self._accept, "A, Ctrl+Return", "check")
         self.accept_as = action(owner, "Accept as…", self._accept_as, "Shift+A")
         self.accept_all = action(owner, "Accept all suggestions", self._accept_all, icon="check-all")
+        self.accept_sure = action(owner, "Accept all that are sure", self._accept_sure)
         self.reject = action(owner, "Reject", self._reject, "R", "close")
         self.move = action(owner, "Move to class…", self._move, "M", "folder-move-outline")
         self.take_out = action(owner, "Take out", self._take_out, "Del, Backspace", "minus-circle-outline")
         self.new_class = action(owner, "New class…", self._new_class, "N", "plus")
-        self.rename = action(owner, "Rename…", self._rename, "F2", "pencil-outline")
+        self.rename = action(owner, "Rename…", self._rename, "F2")
+        self.edit = action(owner, "Edit class…", self._edit, "E", "pencil-outline")
         self.merge = action(owner, "Merge into…", self._merge, "Shift+M", "call-merge")
         self.split = action(owner, "Split off…", self._split, "S", "call-split")
         self.delete = action(owner, "Delete class", self._delete, icon="delete-outline")
+        for command in (self.accept, self.reject, self.take_out):
+            command.setAutoRepeat(False)  # A held key must not decide on what nobody has seen.
 
-    def update(self) -> None:
-        snapshot, selected = self._document.snapshot, self._grid.selected()
-        suggestion, class_id = self.suggestion(), self._class_id()
-        for command in (self.accept, self.accept_as, self.reject):
-            command.setEnabled(suggestion is not None)
-        for command in (self.rename, self.delete):
+    def update(self, selected: list[Screenshot]) -> None:
+        snapshot, suggestion, class_id = self._document.snapshot, self.suggestion(), self._class_id()
+        queue, findings = QUEUES[self.view.id] if self.view.kind == QUEUE else None, self._findings(selected)
+        self.accept.setText(queue.accept if queue else "Accept")
+        self.reject.setText(queue.reject if queue else "Reject")
+        self.accept.setEnabled(self.view.whole or any(each.other_id for each in findings))
+        self.reject.setEnabled(bool(suggestion or findings))
+        self.accept_as.setEnabled(suggestion is not None)
+        self.accept_sure.setEnabled(any(max(each.scores) >= SURE for each in snapshot.suggestions))
+        for command in (self.rename, self.edit, self.delete):
             command.setEnabled(bool(class_id))
         self.accept_all.setEnabled(bool(snapshot.suggestions))
         self.new_class.setEnabled(snapshot.app is not None)
@@ -42,13 +58,14 @@ class GroupCommands:
         self.split.setEnabled(bool(class_id) and 0 < len(selected) < len(self._grid.tiles))
 
     def suggestion(self) -> Suggestion | None:
-        entry = self._classes.current()
-        suggestions = self._document.snapshot.suggestions
-        return next((each for each in suggestions if entry and entry.key == (SUGGESTION, each.id)), None)
+        return self.view.suggestion
+
+    def _findings(self, selected: list[Screenshot]) -> list[Finding]:
+        view = self.view
+        return [view.finding] if view.finding else [view.findings[s.id] for s in selected if s.id in view.findings]
 
     def _class_id(self) -> str:
-        entry = self._classes.current()
-        return entry.id if entry and entry.kind == CLASS else ""
+        return self.view.id if self.view.kind == CLASS else ""
 
     def _app_id(self) -> str:
         return self._document.snapshot.app.id if self._document.snapshot.app else ""
@@ -67,7 +84,29 @@ class GroupCommands:
 
     def _accept(self) -> None:
         if suggestion := self.suggestion():
-            self._document.perform(reviewing.accept, self._app_id(), [suggestion.id])
+            self._document.perform(reviewing.accept_as_seen, self._app_id(), [suggestion])
+        elif (finding := self.view.finding) is None:
+            self._document.perform(reviewing.correct, self._findings(self._grid.selected()))
+        elif finding.kind == MERGE:
+            self._document.perform(labelling.merge_classes, str(finding.class_id), str(finding.other_id))
+        elif finding.kind == SPLIT:
+            self._ask_class("Split the marked screenshots off into", "Split", list(finding.screenshots))
+        elif finding.kind == DUPLICATE:
+            self._document.perform(curating.remove, [shot.id for shot in self.view.shots[1:]])
+
+    def _accept_sure(self) -> None:
+        sure = [
+            replace(each, members=each.members[:count], scores=each.scores[:count])
+            for each in self._document.snapshot.suggestions
+            if (count := sum(score >= SURE for score in each.scores)) > (0 if each.class_id else 1)
+        ]
+        self._document.perform(reviewing.accept_as_seen, self._app_id(), sure)
+
+    def _edit(self) -> None:
+        ClassDialog(self._owner, self._document, self._class_id())
+
+    def name_new(self) -> None:
+        self._ask_class("Name the new page", "Add", self._selected(), offer=False)
 
     def _accept_as(self) -> None:
         if suggestion := self.suggestion():
@@ -75,12 +114,13 @@ class GroupCommands:
             self._ask_class(title, "Accept", list(suggestion.members), text=suggestion.name)
 
     def _accept_all(self) -> None:
-        ids = [each.id for each in self._document.snapshot.suggestions]
-        self._document.perform(reviewing.accept, self._app_id(), ids)
+        self._document.perform(reviewing.accept_as_seen, self._app_id(), self._document.snapshot.suggestions)
 
     def _reject(self) -> None:
         if suggestion := self.suggestion():
             self._document.perform(reviewing.reject, self._app_id(), suggestion.members)
+        else:
+            self._adviser.dismiss(self._findings(self._grid.selected()))
 
     def _move(self) -> None:
         self._ask_class(f"Move {counted(len(self._selected()), 'screenshot')} to", "Move", self._selected())
@@ -89,7 +129,7 @@ class GroupCommands:
         if self.suggestion():
             self._document.perform(reviewing.reject, self._app_id(), self._selected())
         else:
-            self._document.perform(labelling.unlabel, self._selected())
+            self._document.perform(reviewing.take_out, self._selected())
 
     def _new_class(self) -> None:
         self._ask_class("Name the new class", "Add", [], offer=False)

@@ -8,7 +8,7 @@ from screenatlas.base.matches import Match
 from screenatlas.project.records import Screenshot
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.widgets.grid import Grid, Tile
-from screenatlas_app.gui.widgets.parts import ElidedLabel, column, label, row
+from screenatlas_app.gui.widgets.parts import ElidedLabel, column, label, row, tooltip
 from screenatlas_app.gui.widgets.screen_view import ScreenView
 from screenatlas_app.gui.workers import Job
 
@@ -25,6 +25,7 @@ class Inspector(QFrame):
         self._matches: list[Match] = []
         self._complete = False
         self._name, self._facts = ElidedLabel(style="strong"), ElidedLabel(style="muted")
+        self.note = ElidedLabel()
         self.view = ScreenView("Selected screenshot")
         self.boxes = QCheckBox("Elements")
         self.boxes.setChecked(True)
@@ -41,7 +42,9 @@ class Inspector(QFrame):
         self.setMinimumWidth(250)
         heading = row(column(self._name, self._facts, spacing=2), None, self.boxes)
         self.setLayout(
-            column(heading, self.view, label("Nearest neighbours", "strong"), self.neighbours, margins=(14, 10))
+            column(
+                heading, self.note, self.view, label("Nearest neighbours", "strong"), self.neighbours, margins=(14, 10)
+            )
         )
         document.analysis.advanced.connect(self._ask)
 
@@ -57,7 +60,12 @@ class Inspector(QFrame):
     def _ask(self) -> None:
         """Asks again while the models are still reading, as nearer neighbours may turn up."""
         shot = self._shot
-        if shot is None or self._complete or self._document.queries.holds(self._job):
+        if (
+            shot is None
+            or not self._document.snapshot.complete
+            or self._complete
+            or self._document.queries.holds(self._job)
+        ):
             return
         complete = self._document.analysis.is_ready(shot.app_id)
 
@@ -74,7 +82,12 @@ class Inspector(QFrame):
     def _draw(self) -> None:
         shot, snapshot = self._shot, self._document.snapshot
         self._name.setText(snapshot.class_names.get(shot.class_id, "Unlabelled") if shot else "Nothing selected")
-        self._facts.setText(f"{shot.name} · {shot.width} × {shot.height}" if shot else "")
+        facts = [shot.name, f"by {shot.author}" if shot.author else "", f"{shot.width} × {shot.height}"] if shot else []
+        self._facts.setText(" · ".join(filter(None, facts)))
+        remarks = [shot.aside and f"Set aside: {shot.aside}", "Flagged" * shot.flagged, shot.note] if shot else []
+        self.note.setText(" · ".join(" ".join(each.split()) for each in remarks if each))
+        self.note.setToolTip(tooltip(shot.note) if shot and shot.note else "")
+        self.note.setVisible(bool(self.note.text()))
         self.view.set_elements(self._elements if self.boxes.isChecked() else ())
         waiting = "They appear once the models have read this screenshot."
         self.neighbours.empty_text = "" if shot is None else "There are none." if self._complete else waiting

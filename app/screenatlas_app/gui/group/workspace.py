@@ -1,158 +1,244 @@
-"""Classes at the side, their screenshots in the middle, and the inspector."""
+"""Classes at the side, their screenshots in the middle, and the inspector or the history."""
 
-from collections.abc import Set
+from collections.abc import Callable, Sequence, Set
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QListView, QStackedWidget
 
 from screenatlas.base.names import counted
-from screenatlas.base.suggestions import Suggestion
 from screenatlas.project import labelling, reviewing
 from screenatlas.project.records import Screenshot
 from screenatlas_app.gui.document import Document
-from screenatlas_app.gui.group.class_list import ALL, CLASS, SUGGESTION, UNLABELLED, ClassList
+from screenatlas_app.gui.group import views
+from screenatlas_app.gui.group.adviser import Adviser
+from screenatlas_app.gui.group.class_list import ClassList
 from screenatlas_app.gui.group.commands import GroupCommands
+from screenatlas_app.gui.group.filter_bar import FilterBar
+from screenatlas_app.gui.group.filters import Filter
+from screenatlas_app.gui.group.history_panel import HistoryPanel
 from screenatlas_app.gui.group.inspector import Inspector
-from screenatlas_app.gui.widgets.grid import Grid, Tile
+from screenatlas_app.gui.group.likely import LikelyBar
+from screenatlas_app.gui.group.screenshot_commands import ScreenshotCommands
+from screenatlas_app.gui.group.views import ALL, ASIDE, CLASS, FLAGGED, QUEUE, SUGGESTION, UNLABELLED, View
+from screenatlas_app.gui.widgets.grid import Grid, Tiles
 from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, row
+from screenatlas_app.gui.widgets.sidebar import HEADING
 from screenatlas_app.gui.widgets.workspace import Workspace
-
-EMPTY = {
-    ALL: "No screenshots yet. Drop a folder of them on this window, or choose Import.",
-    UNLABELLED: "Every screenshot of this app is labelled. Validate is the next step.",
-    CLASS: "This class is empty. Drag screenshots onto its name, or select some and press M.",
-}
 
 
 class GroupWorkspace(Workspace):
+    shows_first_look = True
+
     def __init__(self, document: Document) -> None:
+        self.adviser = Adviser(document, document)  # First, so that it hears of a change before the panes do.
         super().__init__(document)
-        self.classes, self.inspector = ClassList(), Inspector(document)
-        self.grid = Grid(document.pictures, "Screenshots")
+        self.classes, self.inspector, self.history = ClassList(), Inspector(document), HistoryPanel(document)
+        self.grid, self.filters = Grid(document.pictures, "Screenshots"), FilterBar(document)
         self.grid.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.grid.setDragEnabled(True)
-        self.commands = do = GroupCommands(self, document, self.classes, self.grid)
-        self.suggest = action(self, "Suggest groups", self._suggest, "Ctrl+G", "creation")
-        self._waiting: set[str] = set()
-        self._shown: tuple[str, str] | None = None
+        self.commands = GroupCommands(self, document, self.classes, self.grid, self.adviser)
+        self.screenshot_commands = ScreenshotCommands(self, document, self.grid)
+        self.likely = LikelyBar(self, document, self.grid, self.commands.name_new)
+        self.suggest = action(self, "Suggest groups", self.adviser.suggest, "Ctrl+G", "creation")
+        self._skip = action(self, "Skip", self._skip_finding, ".")
+        self._show_history = action(self, "History", self._switch_pane, "H", "history")
+        self._show_history.setCheckable(True)
+        self.sifter = document.sifter
+        self._wish: object = None
+        self._shown: object = None
+        self._place = 0
         self._open_suggestions = False
-        self._title, self._hint = ElidedLabel(style="title"), ElidedLabel(style="muted")
-        self._accept_all = button(do.accept_all, text="Accept all")
-        tools = [
-            (button(do.accept, "primary"), {SUGGESTION}),
-            (button(do.accept_as), {SUGGESTION}),
-            (button(do.reject), {SUGGESTION}),
-            (button(do.move, text="Move to…"), {ALL, UNLABELLED, CLASS}),
-            (button(do.take_out), {SUGGESTION, CLASS}),
-            (button(do.split, text="Split…"), {CLASS}),
-            (button(do.merge, text="Merge…"), {CLASS}),
-            (button(do.rename), {CLASS}),
-        ]
-        self._tools = tools
-        top = column(button(self.suggest, "primary"), self._accept_all, margins=(12, 10), spacing=6)
-        side = column(top, self.classes, row(button(do.new_class, "quiet"), None, margins=(8, 6)), spacing=0)
-        buttons = row(*(tool for tool, _ in tools), None, spacing=6)
-        header = frame("bar", column(row(self._title, self._hint, None, spacing=12), buttons, margins=(16, 10)))
-        self.arrange(
-            (frame("panel", side), 250),
-            (frame("canvas", column(header, self.grid, spacing=0)), 0),
-            (self.inspector, 310),
-        )
-        self.menu = [self.suggest, do.accept, do.accept_as, do.reject, do.accept_all, None, do.move, do.take_out]
-        self.menu += [do.split, None, do.new_class, do.rename, do.merge, do.delete]
-        for view, commands in (
-            (self.grid, [do.move, do.take_out, do.split]),
-            (self.classes, [do.accept, do.reject, do.rename, do.merge, do.delete]),
-        ):
-            view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-            view.addActions(commands)
+        self._title, self._hint, self._detail = ElidedLabel(style="title"), ElidedLabel(style="muted"), ElidedLabel()
+        self._lay_out()
+        self._fill_menus()
         self.setFocusProxy(self.grid)
         self.classes.picked.connect(self._fill_grid)
         self.classes.screenshots_dropped.connect(self._drop)
-        self.classes.class_dropped.connect(
-            lambda source, target: document.perform(labelling.merge_classes, source, target)
-        )
+        self.classes.class_dropped.connect(partial(document.perform, labelling.merge_classes))
+        self.filters.changed.connect(self._fill_grid)
+        self.filters.text.returnPressed.connect(self.grid.setFocus)
         self.grid.picked.connect(self._follow_selection)
+        self.grid.crossed.connect(lambda shot: document.perform(reviewing.reject, shot.app_id, [shot.id]))
+        self.grid.doubleClicked.connect(lambda: self.grid.crosses or self.screenshot_commands.large.trigger())
         self.inspector.neighbour_chosen.connect(self._reveal)
-        document.analysis.paused.connect(self._stop_waiting)
+        self.adviser.reviewed.connect(partial(self._note, {"classes"}))
+        self.adviser.waited.connect(self._update_suggest)
+        self.adviser.proposed.connect(self._expect_suggestions)
+
+    def _lay_out(self) -> None:
+        do, to = self.commands, self.screenshot_commands
+        plain = {ALL, UNLABELLED, FLAGGED}
+        self._tools = [
+            (button(do.accept, "primary"), {SUGGESTION, QUEUE}),
+            (button(do.accept_as), {SUGGESTION}),
+            (button(do.reject), {SUGGESTION, QUEUE}),
+            (button(self._skip), {QUEUE}),
+            (button(do.move, text="Move to…"), {*plain, CLASS, SUGGESTION, QUEUE}),
+            (button(do.take_out), {SUGGESTION, CLASS}),
+            (button(do.split, text="Split…"), {CLASS}),
+            (button(do.merge, text="Merge…"), {CLASS}),
+            (button(do.edit, text="Edit…"), {CLASS}),
+            (button(to.aside), plain),
+            (button(to.back), {ASIDE}),
+            (button(to.remove), {ASIDE}),
+        ]
+        self._accept_all = button(do.accept_all, text="Accept all")
+        top = column(button(self.suggest, "primary"), self._accept_all, margins=(12, 10), spacing=6)
+        side = column(top, self.classes, row(button(do.new_class, "quiet"), None, margins=(8, 6)), spacing=0)
+        icons = (button(each, "quiet", text="") for each in (to.flag, to.note, to.compare, self._show_history))
+        buttons = row(*(tool for tool, _ in self._tools), None, row(*icons, spacing=0), spacing=6)
+        self._detail.setMinimumHeight(self.filters.sizeHint().height())
+        heading = row(self._title, self._hint, None, spacing=12)
+        header = frame("bar", column(heading, buttons, self.filters, self._detail, margins=(16, 10)))
+        self._pane = QStackedWidget()
+        self._pane.addWidget(self.inspector)
+        self._pane.addWidget(self.history)
+        middle = frame("canvas", column(header, self.grid, self.likely, spacing=0))
+        self.arrange((frame("panel", side), 250), (middle, 0), (self._pane, 310))
+        for tool, kinds in self._tools:
+            tool.setVisible(ALL in kinds)
+
+    def _fill_menus(self) -> None:
+        do, to = self.commands, self.screenshot_commands
+        steps = [
+            action(self, "Next in the list", partial(self._step, 1), "], Alt+Down"),
+            action(self, "Previous in the list", partial(self._step, -1), "[, Alt+Up"),
+            action(self, "Find text", self.filters.text.setFocus, "Ctrl+F, /"),
+            action(self, "Clear filters", self._clear_filters, "Esc"),
+        ]
+        self.menu = [self.suggest, do.accept, do.accept_as, do.reject, self._skip, do.accept_sure, do.accept_all, None]
+        self.menu += [do.move, *self.likely.commands, do.take_out, do.split, None, *to.all, None]
+        self.menu += [do.new_class, do.edit, do.rename, do.merge, do.delete, None]
+        self.menu += [*steps, *self.likely.sizes, self._show_history]
+        for view, commands in (
+            (self.grid, [do.move, do.take_out, do.split, *to.all]),
+            (self.classes, [do.accept, do.reject, do.edit, do.rename, do.merge, do.delete]),
+        ):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            view.addActions(commands)
+
+    def places(self) -> dict[str, Callable[[], object]]:
+        classes = self.document.snapshot.classes
+        return {f"Go to class: {each.name}": partial(self.classes.choose, CLASS, each.id) for each in classes}
 
     def show_snapshot(self, parts: Set[str]) -> None:
         if not parts & {"app", "screenshots", "classes", "suggestions"}:
             return
-        snapshot = self.document.snapshot
-        self.classes.show_snapshot(snapshot)
+        snapshot, review, entry = self.document.snapshot, self.adviser.review, self.classes.current()
+        queues = {kind: len(self.adviser.findings(kind)) for kind in views.QUEUES} if review else {}
+        queues = {kind: count for kind, count in queues.items() if count or (entry and entry.key == (QUEUE, kind))}
+        self.filters.show_authors(snapshot.authors)
+        self.classes.show_snapshot(snapshot, queues)
         if "app" in parts:
+            self.filters.clear()
             self.classes.choose(ALL)
-        if self._open_suggestions and "suggestions" in parts and snapshot.suggestions:
+        if self._open_suggestions and snapshot.suggestions and "suggestions" in parts:
             self._open_suggestions = False
             self.classes.choose(SUGGESTION, snapshot.suggestions[0].id)
         self._accept_all.setVisible(bool(snapshot.suggestions))
         self._update_suggest()
 
+    def _expect_suggestions(self) -> None:
+        suggestions = self.document.snapshot.suggestions
+        self._open_suggestions = not (suggestions and self.classes.choose(SUGGESTION, suggestions[0].id))
+
     def _fill_grid(self) -> None:
         entry, snapshot = self.classes.current(), self.document.snapshot
         if entry is None:
             return
-        if suggestion := self.commands.suggestion():
-            alone = len(suggestion.members) == 1 and not suggestion.class_id
-            tiles = [
-                Tile(snapshot.by_id[id_], "Like no other" if alone else f"{max(score, 0):.0%} alike")
-                for id_, score in zip(suggestion.members, suggestion.scores, strict=True)
-            ]
-            note = " suggested for this class" if suggestion.class_id else " suggested as a new class"
+        if entry.kind == QUEUE:
+            self._place = self._place if self.commands.view.id == entry.id else 0
+            view = views.queue_view(snapshot, entry.id, self.adviser.findings(entry.id), self._place)
+        elif found := [each for each in snapshot.suggestions if entry.key == (SUGGESTION, each.id)]:
+            view = views.suggestion_view(snapshot, found[0])
         else:
-            shots = snapshot.screenshots if entry.kind == ALL else snapshot.members.get(entry.id or None, [])
-            names = snapshot.class_names if entry.kind == ALL else {}
-            tiles, note = [Tile(shot, names.get(shot.class_id, shot.name)) for shot in shots], ""
-        self._title.setText(entry.title)
-        self._hint.setText(counted(len(tiles), "screenshot") + note)
-        for tool, kinds in self._tools:
-            tool.setVisible(entry.kind in kinds)
-        self.grid.empty_text = EMPTY.get(entry.kind if snapshot.screenshots else ALL, "")
-        same, self._shown = entry.key == self._shown, entry.key
-        self.grid.set_tiles(tiles, keep_place=same)
+            view = views.plain_view(snapshot, *entry.key)
+        wanted = Filter() if view.kind in (SUGGESTION, QUEUE) else self.filters.value()
+        wish = self._wish = object()
+
+        def show(shots: Sequence[Screenshot]) -> None:
+            if wish is self._wish:
+                self._show(view, entry.title, wanted, shots)
+
+        if wanted == Filter():
+            show(view.shots)
+        else:
+            reviewed = self.adviser.review.confidence if self.adviser.review else {}
+            self.sifter.run(
+                lambda: wanted.apply(view.shots, snapshot, reviewed) if wish is self._wish else (),
+                show,
+                self.document.failed.emit,
+            )
+
+    def _show(self, view: View, title: str, wanted: Filter, shots: Sequence[Screenshot]) -> None:
+        self.commands.view, snapshot = view, self.document.snapshot
+        hidden = len(shots) < len(view.shots)
+        count = (
+            f"{len(shots):,} of " * hidden + counted(len(view.shots), "screenshot") if snapshot.complete else "Reading…"
+        )
+        self._title.setText(title)
+        self._hint.setText(view.hint if view.finding else " · ".join(filter(None, (count, view.hint))))
+        for tool, kinds in sorted(self._tools, key=lambda pair: view.kind in pair[1]):
+            tool.setVisible(view.kind in kinds)
+        self._skip.setEnabled(view.kind == QUEUE and bool(shots))
+        self.filters.setVisible(view.kind not in (SUGGESTION, QUEUE))
+        self._detail.setVisible(view.kind in (SUGGESTION, QUEUE))
+        empty = views.EMPTY.get(view.kind if snapshot.screenshots else ALL, "")
+        self.grid.empty_text = "Nothing matches. Press Esc to clear the filters." if hidden else empty
+        self.grid.crosses = view.suggestion is not None
+        shown = view.kind, view.id, view.finding and view.finding.key, wanted
+        same, self._shown = shown == self._shown, shown
+        self.grid.set_tiles(Tiles(shots, view.tile), keep_place=same)
+        if view.findings and not self.grid.selected_rows():
+            self.grid.select([0])
 
     def _follow_selection(self) -> None:
-        self.commands.update()
-        self.inspector.show_screenshot(self.grid.current() or next((tile.shot for tile in self.grid.tiles), None))
+        selected, view = self.grid.selected(), self.commands.view
+        self.commands.update(selected)
+        self.screenshot_commands.update(selected)
+        self.likely.follow()
+        shot = self.grid.current() or next((tile.shot for tile in self.grid.tiles), None)
+        self.inspector.show_screenshot(shot)
+        self.history.follow(shot)
+        self._detail.setText(views.advice(self.document.snapshot, view, shot))
+
+    def _step(self, by: int) -> None:
+        entries, here = self.classes.entries, self.classes.currentIndex().row()
+        for place in range(here + by, len(entries) if by > 0 else -1, by):
+            if entries[place].kind != HEADING:
+                self.classes.setCurrentIndex(self.classes.model().index(place, 0))
+                return
+
+    def _skip_finding(self) -> None:
+        if self.commands.view.finding:
+            self._place += 1
+            self._fill_grid()
+        else:
+            self.grid.select([(self.grid.currentIndex().row() + 1) % len(self.grid.tiles)])
+
+    def _clear_filters(self) -> None:
+        self.filters.clear()
+        self.grid.setFocus()
+
+    def _switch_pane(self) -> None:
+        self._pane.setCurrentWidget(self.history if self._show_history.isChecked() else self.inspector)
 
     def _reveal(self, shot: Screenshot) -> None:
-        if all(tile.shot.id != shot.id for tile in self.grid.tiles):
+        if not self.grid.reveal(shot.id):
+            self.filters.clear()
             self.classes.choose(CLASS if shot.class_id else UNLABELLED, shot.class_id or "")
-        self.grid.select([[tile.shot.id for tile in self.grid.tiles].index(shot.id)])
+            self._fill_grid()
+            self.grid.reveal(shot.id)
 
     def _drop(self, ids: list[str], class_id: str | None) -> None:
         if class_id:
             self.document.perform(labelling.assign, ids, class_id)
         else:
-            self.document.perform(labelling.unlabel, ids)
-
-    def _suggest(self) -> None:
-        document, app = self.document, self.document.snapshot.app
-        if app is None:
-            return
-
-        def store(suggestions: list[Suggestion]) -> None:
-            self._open_suggestions = document.snapshot.app == app
-            document.perform(reviewing.propose, app.id, suggestions)
-            if not suggestions:
-                document.said.emit("There is nothing new to suggest.")
-
-        def ask() -> None:
-            self._waiting.discard(app.id)
-            self._update_suggest()
-            document.ask("models.suggest", app.id, done=store, title=app.name)
-
-        self._waiting.add(app.id)
-        self._update_suggest()
-        document.analysis.when_ready(app.id, ask)
-
-    def _stop_waiting(self) -> None:
-        self._waiting.clear()
-        self._update_suggest()
+            self.document.perform(reviewing.take_out, ids)
 
     def _update_suggest(self) -> None:
         snapshot = self.document.snapshot
-        waiting = snapshot.app is not None and snapshot.app.id in self._waiting
+        waiting = snapshot.app is not None and snapshot.app.id in self.adviser.waiting
         self.suggest.setText("Reading screenshots…" if waiting else "Suggest groups")
         self.suggest.setEnabled(bool(snapshot.members[None]) and not waiting)

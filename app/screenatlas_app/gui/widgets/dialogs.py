@@ -5,10 +5,19 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from screenatlas.base.names import tidy
-from screenatlas_app.gui.widgets.parts import Item, column, label, row
+from screenatlas_app.gui.widgets.parts import Item, action, column, label, row
 
 
 class Dialog(QDialog):
@@ -38,15 +47,18 @@ class NameDialog(Dialog):
         text: str = "",
         choices: Sequence[str] = (),
         create: bool = True,
+        noun: str = "class",
     ) -> None:
         self.field, self.matches = QLineEdit(text), QListWidget()
         super().__init__(parent, title, verb, self.field, self.matches)
-        self._choices, self._create = choices, create
+        self._choices, self._create, self._noun = choices, create, noun
         self.field.setAccessibleName("Name")
-        self.field.setPlaceholderText("Find a class, or name a new one" if choices and create else "Name")
+        self.field.setPlaceholderText(
+            f"Type to find, or to make a new {noun}" if choices and create else "Type to find" if choices else "Name"
+        )
         self.field.selectAll()
         self.field.textChanged.connect(self._filter)
-        self.matches.setAccessibleName("Classes")
+        self.matches.setAccessibleName("Matches")
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.matches.setVisible(bool(choices))
         self.matches.itemDoubleClicked.connect(self.accept)
@@ -68,13 +80,27 @@ class NameDialog(Dialog):
         rows = [(name, name) for name in found[:200]]
         if self._create and typed and typed not in found:
             # "Recipe" beside "Recipe list" may be a new class or half a name, so both are one key away.
-            rows.insert(min(len(rows), 1), (f"New class “{typed}”", typed))
+            rows.insert(min(len(rows), 1), (f"New {self._noun} “{typed}”", typed))
         self.matches.clear()
         for text, name in rows:
             item = QListWidgetItem(text, self.matches)
             item.setData(Qt.ItemDataRole.UserRole, name)
         self.matches.setCurrentRow(0)
         self.ok_button.setEnabled(bool(rows))
+
+
+class TextDialog(Dialog):
+    """Several lines of plain text. Enter starts a line, and Ctrl+Enter saves."""
+
+    def __init__(self, parent: QWidget, title: str, text: str, hint: str, then: Callable[[str], object]) -> None:
+        self.field = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+        super().__init__(parent, title, "Save", self.field)
+        self.field.setAccessibleName(title)
+        self.field.setPlainText(text)
+        action(self, "Save", self.accept, "Ctrl+Return")
+        self.accepted.connect(lambda: then(self.field.toPlainText()))
+        self.open()
+        self.field.setFocus()
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:

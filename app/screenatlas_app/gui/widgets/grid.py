@@ -1,11 +1,11 @@
 """A grid of thumbnails. Only those that are painted are loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
     QMimeData,
@@ -18,7 +18,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QDrag, QPainter, QPaintEvent
+from PySide6.QtGui import QDrag, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from screenatlas.base.elements import screenful
@@ -26,6 +26,7 @@ from screenatlas.project.records import Screenshot
 from screenatlas_app.gui import theme
 from screenatlas_app.gui.pictures import Pictures
 from screenatlas_app.gui.widgets import painting
+from screenatlas_app.gui.widgets.long_lists import DRAGGABLE, CountedModel, Lazy
 from screenatlas_app.gui.widgets.parts import tooltip
 
 SCREENSHOTS = "application/x-screenatlas-screenshots"
@@ -40,22 +41,42 @@ class Tile:
     caption: str
     badge: tuple[str, str] | None = None
     """An icon's name and a colour's."""
+    swatch: str = ""
+    """The colour of its class, shown beside the caption."""
 
 
-class TileModel(QAbstractListModel):
+class Tiles(Lazy[Tile]):
+    """A tile for each screenshot, made only when it is looked at."""
+
+    def __init__(self, shots: Sequence[Screenshot], make: Callable[[Screenshot], Tile]) -> None:
+        super().__init__(len(shots), lambda row: make(shots[row]))
+        self.shots = shots
+
+
+def _shots(tiles: Sequence[Tile]) -> Sequence[Screenshot]:
+    return tiles.shots if isinstance(tiles, Tiles) else [tile.shot for tile in tiles]
+
+
+class TileModel(CountedModel):
     tiles: Sequence[Tile] = ()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.tiles)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         tile = self.tiles[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip("\n".join(dict.fromkeys((tile.caption, tile.shot.name))))
+            return tooltip("\n".join(dict.fromkeys(filter(None, (tile.caption, tile.shot.name, tile.shot.note)))))
         return f"{tile.shot.name}, {tile.caption}" if role == Qt.ItemDataRole.AccessibleTextRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+        return DRAGGABLE if index.isValid() else Qt.ItemFlag.NoItemFlags
+
+
+def _picture_box(shot: Screenshot, cell: QRect) -> QRectF:
+    shape = QSizeF(shot.width, screenful(shot.width, shot.height))
+    return painting.fitted(shape, QRectF(cell.adjusted(8, 8, -8, -CAPTION - 4)))
+
+
+def _cross(box: QRectF) -> QRect:
+    return QRect(int(box.left()) - 6, int(box.top()) - 6, 24, 24)
 
 
 class TileDelegate(QStyledItemDelegate):
@@ -72,8 +93,7 @@ class TileDelegate(QStyledItemDelegate):
         painter.save()
         if selected or option.state & QStyle.StateFlag.State_MouseOver:
             painting.fill(painter, cell, "tint" if selected else "hover", 9)
-        shape = QSizeF(tile.shot.width, screenful(tile.shot.width, tile.shot.height))
-        box = painting.fitted(shape, QRectF(cell.adjusted(6, 6, -6, -CAPTION - 2)))
+        box = _picture_box(tile.shot, option.rect)
         if pixmap := self._grid.pictures.thumbnail(tile.shot):
             painting.picture(painter, pixmap, box)
         else:
@@ -85,19 +105,41 @@ class TileDelegate(QStyledItemDelegate):
             spot = QRect(int(box.right()) - 29, int(box.top()) + 5, 24, 24)
             painting.fill(painter, spot, tile.badge[1], 12)
             theme.icon(tile.badge[0], "panel").paint(painter, spot.adjusted(4, 4, -4, -4))
+        marks = [("flag", "bad")] * tile.shot.flagged + [("note-text-outline", "muted")] * bool(tile.shot.note)
+        for n, (name, colour) in enumerate(marks):
+            spot = QRect(int(box.left()) + 5 + 25 * n, int(box.bottom()) - 27, 22, 22)
+            painting.fill(painter, spot, colour, 11)
+            theme.icon(name, "panel").paint(painter, spot.adjusted(4, 4, -4, -4))
+        if self._grid.crosses and option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_Selected):
+            painting.fill(painter, _cross(box), "text", 12)
+            theme.icon("close", "panel").paint(painter, _cross(box).adjusted(4, 4, -4, -4))
         caption = QRect(cell.left() + 4, cell.bottom() - CAPTION, cell.width() - 8, CAPTION)
+        if tile.swatch:
+            spare = caption.width() - 14 - painter.fontMetrics().horizontalAdvance(tile.caption)
+            painting.dot(
+                painter, QRect(caption.left() + max(spare // 2, 0), caption.center().y() - 3, 9, 9), tile.swatch
+            )
+            caption.setLeft(caption.left() + 13)
         painting.text(painter, caption, tile.caption, "text" if selected else "muted", painting.CENTRE)
         painter.restore()
+
+
+def _tile_size(width: int) -> QSize:
+    return QSize(width, round((width - 16) * 1.9) + CAPTION + 12)
 
 
 class Grid(QListView):
     picked = Signal()
     """The selection, or the current tile, has changed."""
+    crossed = Signal(object)
+    """With the screenshot whose cross was clicked."""
 
     def __init__(self, pictures: Pictures, name: str, width: int = 140) -> None:
         super().__init__()
         self.pictures = pictures
-        self.tile_size = QSize(width, round((width - 16) * 1.9) + CAPTION + 12)
+        self.tile_size = _tile_size(width)
+        self.crosses = False
+        """Whether a tile under the mouse has a cross to click."""
         self.empty_text = ""
         self._model = TileModel(self)
         self.setObjectName("grid")
@@ -122,32 +164,64 @@ class Grid(QListView):
 
     def set_tiles(self, tiles: Sequence[Tile], *, keep_place: bool = True) -> None:
         """With `keep_place`, what was selected stays so; if it is gone, the tile that took its place is selected."""
-        if [tile.shot.id for tile in tiles] == [tile.shot.id for tile in self.tiles]:
-            self._model.tiles = tiles
-            self.viewport().update()
-            self.picked.emit()
-            return
-        chosen = {shot.id for shot in self.selected()}
-        rows = [index.row() for index in self.selectedIndexes()]
-        scroll = self.verticalScrollBar().value() if keep_place else 0
-        self._model.beginResetModel()
+        old, new, rows = _shots(self.tiles), _shots(tiles), self.selected_rows()
+        chosen = {old[row].id for row in rows}
+        unmoved = all(row < len(new) and new[row].id == old[row].id for row in rows)
+        same = len(old) == len(new) and unmoved and (keep_place or not new or old[0].id == new[0].id)
         self._model.tiles = tiles
-        self._model.endResetModel()
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scroll)
-        if keep_place and rows and tiles:
-            self.select([n for n, tile in enumerate(tiles) if tile.shot.id in chosen] or [min(*rows, len(tiles) - 1)])
+        if not same:
+            scroll, blocked = self.verticalScrollBar().value() if keep_place else 0, self.blockSignals(True)
+            self.selectionModel().clear()
+            self._model.resize(len(tiles))
+            self.executeDelayedItemsLayout()
+            if keep_place and rows and tiles:
+                self.select([n for n, shot in enumerate(new) if shot.id in chosen] or [min(rows[0], len(tiles) - 1)])
+            self.verticalScrollBar().setValue(scroll)
+            self.blockSignals(blocked)
+        self.viewport().update()
         self.picked.emit()
+
+    def set_tile_width(self, width: int) -> None:
+        self.tile_size = _tile_size(width)
+        self.setGridSize(self.tile_size)
+        self.itemDelegate().sizeHintChanged.emit(ROOT)
+        self.scrollTo(self.currentIndex())
 
     def select(self, rows: Sequence[int]) -> None:
         selection = QItemSelection()
-        for row in rows:
-            selection.select(self._model.index(row), self._model.index(row))
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            block = [row for _, row in run]
+            selection.select(self._model.index(block[0]), self._model.index(block[-1]))
         self.selectionModel().setCurrentIndex(self._model.index(rows[0]), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
+    def reveal(self, screenshot_id: str) -> bool:
+        rows = [n for n, shot in enumerate(_shots(self.tiles)) if shot.id == screenshot_id]
+        if rows:
+            self.select(rows)
+        return bool(rows)
+
+    def selected_rows(self) -> list[int]:
+        """By ranges, as Qt's own list of indexes asks the model about every row."""
+        selection = self.selectionModel().selection()
+        blocks = (selection.at(n) for n in range(selection.count()))
+        return sorted({row for block in blocks for row in range(block.top(), block.bottom() + 1)})
+
     def selected(self) -> list[Screenshot]:
-        return [self.tiles[row].shot for row in sorted(index.row() for index in self.selectedIndexes())]
+        shots = _shots(self.tiles)
+        return [shots[row] for row in self.selected_rows()]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if self.crosses and event.button() == Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
+            shot = self.tiles[index.row()].shot
+            if _cross(_picture_box(shot, self.visualRect(index))).contains(point):
+                self.crossed.emit(shot)
+                return
+        super().mousePressEvent(event)
+
+    def keyboardSearch(self, _search: str) -> None:
+        """Letters are commands here, and Qt's search would visit every row."""
 
     def current(self) -> Screenshot | None:
         """The selected screenshot that was touched last."""

@@ -1,7 +1,7 @@
 """Painting that the grid, the lists and the large view share."""
 
 from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
 
 from screenatlas_app.gui.theme import COLOURS
 
@@ -21,6 +21,14 @@ def fill(painter: QPainter, box: QRect | QRectF, colour: str, radius: float = 7)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(COLOURS[colour])
     painter.drawRoundedRect(box, radius, radius)
+
+
+def dot(painter: QPainter, box: QRect, colour: str) -> None:
+    """In a class's own colour, as `#rrggbb`."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(box)
 
 
 def outline(painter: QPainter, box: QRectF, colour: str, radius: float = 7, width: float = 1) -> None:

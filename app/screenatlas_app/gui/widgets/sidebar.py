@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from screenatlas_app.gui import theme
 from screenatlas_app.gui.widgets import painting
-from screenatlas_app.gui.widgets.grid import ROOT, Index
+from screenatlas_app.gui.widgets.grid import Index
+from screenatlas_app.gui.widgets.long_lists import DRAGGABLE, CountedModel
 from screenatlas_app.gui.widgets.parts import tooltip
 
 HEADING = "heading"
@@ -24,28 +26,28 @@ class Entry:
     count: str = ""
     icon: str = ""
     colour: str = "muted"
+    swatch: str = ""
+    """A class's colour, shown in place of the icon."""
+    tip: str = ""
 
     @property
     def key(self) -> tuple[str, str]:
         return self.kind, self.id
 
 
-class EntryModel(QAbstractListModel):
+class EntryModel(CountedModel):
     entries: Sequence[Entry] = ()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.entries)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.entries[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(entry.title)
+            return tooltip(f"{entry.title}\n{entry.tip}".strip())
         return entry.title if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole) else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid() or self.entries[index.row()].kind == HEADING:
             return Qt.ItemFlag.NoItemFlags
-        return super().flags(index) | Qt.ItemFlag.ItemIsDragEnabled
+        return DRAGGABLE
 
 
 class EntryDelegate(QStyledItemDelegate):
@@ -69,7 +71,10 @@ class EntryDelegate(QStyledItemDelegate):
         inner = cell.adjusted(8, 0, -8, 0)
         painting.text(painter, inner, entry.count, "muted", painting.RIGHT)
         inner.setRight(inner.right() - painter.fontMetrics().horizontalAdvance(entry.count) - 8)
-        if entry.icon:
+        if entry.swatch:
+            painting.dot(painter, QRect(inner.left() + 3, inner.center().y() - 5, 11, 11), entry.swatch)
+            inner.setLeft(inner.left() + 25)
+        elif entry.icon:
             theme.icon(entry.icon, entry.colour).paint(painter, QRect(inner.left(), inner.center().y() - 8, 17, 17))
             inner.setLeft(inner.left() + 25)
         painting.text(painter, inner, entry.title, "muted" if heading else "text", bold=heading or selected)
@@ -102,17 +107,23 @@ class Sidebar(QListView):
         """The chosen entry stays chosen. If it is gone, the next of its kind is, so that reviewing flows on."""
         old, row, scroll = self.current(), self.currentIndex().row(), self.verticalScrollBar().value()
         blocked = self.blockSignals(True)
-        self._model.beginResetModel()
+        moved = len(entries) - len(self.entries)
         self._model.entries = entries
-        self._model.endResetModel()
-        self.doItemsLayout()
+        self._model.resize(len(entries))
+        self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(scroll)
-        if not (old and self.choose(*old.key)):
-            rows = [n for n, entry in enumerate(entries) if entry.kind != HEADING]
-            alike = [n for n in rows if old and entries[n].kind == old.kind]
-            if rows:
-                self.setCurrentIndex(self._model.index(min(alike, key=lambda n: abs(n - row)) if alike else rows[0]))
+        # Nearest first: a long list is seldom searched far.
+        near = sorted(range(len(entries)), key=lambda n: abs(n - row)) if old else []
+        guess = [n for n in (row, row + moved) if old and 0 <= n < len(entries) and entries[n].key == old.key]
+        found = chain(
+            guess,
+            (n for n in near if old and entries[n].key == old.key),
+            (n for n in near if old and entries[n].kind == old.kind),
+            (n for n, entry in enumerate(entries) if entry.kind != HEADING),
+        )
+        self.setCurrentIndex(self._model.index(next(found, -1)))
         self.blockSignals(blocked)
+        self.viewport().update()
         self.picked.emit()
 
     def choose(self, kind: str, id_: str = "") -> bool:

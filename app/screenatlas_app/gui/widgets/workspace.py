@@ -1,6 +1,6 @@
 """What the window needs of a workspace."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
@@ -13,6 +13,9 @@ from screenatlas_app.gui.snapshot import PARTS
 class Workspace(QSplitter):
     """Panes side by side. One that is out of sight notes what has changed, and catches up when it is shown."""
 
+    shows_first_look = False
+    """Whether it is also shown a snapshot that is not `complete`."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         self.document = document
@@ -24,6 +27,10 @@ class Workspace(QSplitter):
     def show_snapshot(self, parts: Set[str]) -> None:
         """Shows `document.snapshot`, of which these parts are new. `app` means that another app is on show."""
         raise NotImplementedError
+
+    def places(self) -> dict[str, Callable[[], object]]:
+        """What the command palette offers beside the menus."""
+        return {}
 
     def arrange(self, *panes: tuple[QWidget, int]) -> None:
         """Each pane with its width, or 0 for the one that takes the rest."""
@@ -38,6 +45,6 @@ class Workspace(QSplitter):
 
     def _note(self, parts: Set[str]) -> None:
         self._stale |= parts
-        if self.isVisible() and self._stale:
+        if self.isVisible() and self._stale and (self.document.snapshot.complete or self.shows_first_look):
             stale, self._stale = self._stale, set()
             self.show_snapshot(stale)

@@ -1,0 +1,69 @@
+"""Narrowing and ordering the screenshots on show."""
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Any
+
+from screenatlas.base.names import natural_order, tidy
+from screenatlas.base.suggestions import SURE
+from screenatlas.project.records import Screenshot
+from screenatlas_app.gui.snapshot import Snapshot
+
+Shots = Sequence[Screenshot]
+
+STATES: dict[str, Callable[[Shots, Mapping[str, float]], Shots]] = {
+    "Any state": lambda shots, _: shots,
+    "Labelled": lambda shots, _: [shot for shot in shots if shot.class_id and not shot.aside],
+    "Unlabelled": lambda shots, _: [shot for shot in shots if not shot.class_id and not shot.aside],
+    "Suggested": lambda shots, suggested: [shot for shot in shots if shot.id in suggested],
+    "Flagged": lambda shots, _: [shot for shot in shots if shot.flagged],
+    "With a note": lambda shots, _: [shot for shot in shots if shot.note],
+    "Set aside": lambda shots, _: [shot for shot in shots if shot.aside],
+}
+BANDS = {"Any confidence": (0.0, 2.0), "Sure: from 95%": (SURE, 2.0), "Below 95%": (0.0, SURE), "Below 50%": (0.0, 0.5)}
+ORDERS = ("Usual order", "By file name", "By class", "By state", "By author", "Least sure first", "Surest first")
+
+
+@dataclass(frozen=True)
+class Filter:
+    text: str = ""
+    state: str = "Any state"
+    author: str = ""
+    band: str = "Any confidence"
+    order: str = ORDERS[0]
+    on_screen: Set[str] = field(default=frozenset(), compare=False)
+    """The screenshots that show the text. It is also looked for in file names, notes and class names."""
+
+    def apply(self, shots: Shots, snapshot: Snapshot, reviewed: Mapping[str, float]) -> Shots:
+        suggested = {id_: p for each in snapshot.suggestions for id_, p in zip(each.members, each.scores, strict=True)}
+        shots = STATES[self.state](shots, suggested)
+
+        def confidence(shot: Screenshot, unknown: float) -> float:
+            return suggested.get(shot.id, reviewed.get(shot.id, unknown))
+
+        if self.author:
+            shots = [shot for shot in shots if shot.author == self.author]
+        if self.band != Filter.band:
+            low, high = BANDS[self.band]
+            shots = [shot for shot in shots if low <= confidence(shot, -1) < high]
+        if text := tidy(self.text).casefold():
+            classes = {id_ for id_, name in snapshot.class_names.items() if text in name.casefold()}
+            shots = [
+                shot
+                for shot in shots
+                if shot.id in self.on_screen
+                or shot.class_id in classes
+                or text in f"{shot.name}\n{shot.note}".casefold()
+            ]
+        if self.order == Filter.order:
+            return shots
+        rank = {id_: n for n, id_ in enumerate(snapshot.class_names)}
+        keys: dict[str, Callable[[Screenshot], Any]] = {
+            "By file name": lambda shot: "".join(f"{n + 1:020}{rest}" for n, rest in natural_order(shot.name)),
+            "By class": lambda shot: rank.get(shot.class_id, len(rank)),
+            "By state": lambda shot: 3 if shot.aside else 2 if shot.class_id else int(shot.id in suggested),
+            "By author": lambda shot: (shot.author or "\uffff").casefold(),
+            "Least sure first": lambda shot: confidence(shot, 2),
+            "Surest first": lambda shot: -confidence(shot, -1),
+        }
+        return sorted(shots, key=keys[self.order])

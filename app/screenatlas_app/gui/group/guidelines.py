@@ -1,0 +1,30 @@
+"""The project's labelling guidelines."""
+
+from PySide6.QtWidgets import QWidget
+
+from screenatlas.project import labelling
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.widgets.dialogs import TextDialog
+
+STARTER = """One class holds the screenshots of one page: the same purpose and the same controls.
+
+Content, scrolling, theme, language and an open keyboard make no difference.
+
+A dialog, menu or drawer is a page of its own, whatever lies behind it.
+
+Set aside what is from another app, caught between two pages, or private."""
+
+
+def show_guidelines(parent: QWidget, document: Document) -> None:
+    def read() -> str:
+        with document.project.reading() as catalog:
+            return str(catalog.setting(labelling.GUIDELINES, STARTER))
+
+    def save(text: str) -> None:
+        document.perform(labelling.set_guidelines, text)
+
+    def show(text: str) -> None:
+        hint = "Write down what makes two screenshots the same page in this project."
+        TextDialog(parent, "Labelling guidelines", text, hint, save).resize(600, 420)
+
+    document.store.run(read, show, document.failed.emit)

@@ -1,0 +1,93 @@
+"""The likeliest classes for the selection, each one number key away."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSlider, QWidget
+
+from screenatlas.base.reviews import Choice
+from screenatlas.project import labelling
+from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.preferences import settings
+from screenatlas_app.gui.widgets.grid import Grid
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, row
+from screenatlas_app.gui.workers import Job
+
+KEYS = 3
+ASKED = 50
+"""Of a larger selection, this many speak for the rest."""
+
+
+class LikelyBar(QFrame):
+    """It lies under the grid, and so has the thumbnail slider too."""
+
+    def __init__(self, owner: QWidget, document: Document, grid: Grid, name_new: Callable[[], object]) -> None:
+        super().__init__()
+        self.choices: list[Choice] = []
+        self._document, self._grid, self._name_new = document, grid, name_new
+        self._job: Job | None = None
+        self._question: object = None
+        self.commands = [
+            action(owner, f"Move to likely class {n + 1}", partial(self._take, n), str(n + 1)) for n in range(KEYS)
+        ]
+        self._buttons = [button(command, text="") for command in self.commands]
+        self._hint = ElidedLabel(style="muted")
+        self.slider = slider = QSlider(Qt.Orientation.Horizontal, minimum=80, maximum=300, singleStep=20, pageStep=40)
+        slider.setAccessibleName("Thumbnail size")
+        slider.setToolTip("Thumbnail size (+ and -)")
+        slider.setFixedWidth(96)
+        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        slider.setValue(int(settings().value("thumbnail width", 140, int)))  # type: ignore[call-overload]
+        grid.set_tile_width(slider.value())
+        slider.valueChanged.connect(grid.set_tile_width)
+        slider.valueChanged.connect(lambda width: settings().setValue("thumbnail width", width))
+        self.sizes = [
+            action(owner, "Larger thumbnails", lambda: slider.setValue(slider.value() + 20), "+, ="),
+            action(owner, "Smaller thumbnails", lambda: slider.setValue(slider.value() - 20), "-"),
+        ]
+        self.setObjectName("footer")
+        self.setFixedHeight(46)
+        self.setLayout(row(self._hint, *self._buttons, None, slider, margins=(16, 4), spacing=6))
+        self._show([])
+        document.analysis.advanced.connect(self.follow)
+
+    def follow(self) -> None:
+        document, snapshot = self._document, self._document.snapshot
+        ids = [self._grid.tiles[n].shot.id for n in self._grid.selected_rows()[:ASKED]]
+        ready = snapshot.app is not None and document.analysis.is_ready(snapshot.app.id)
+        question = ids, ready, snapshot.undo, snapshot.redo
+        if question == self._question:
+            return
+        self._question = question
+        document.queries.drop(self._job)
+        self._show([])  # A key must never send this screenshot to the last one's class.
+        if ids and ready and snapshot.app:
+            self._job = document.ask(
+                "models.likely_classes", snapshot.app.id, ids, done=partial(self._answered, question)
+            )
+        waiting = "" if ready else "Likely classes appear once the models have read this app."
+        self._hint.setText(waiting if ids else "Select a screenshot for its likeliest classes. Press ? for all keys.")
+
+    def _answered(self, question: object, choices: list[Choice]) -> None:
+        if question is self._question:
+            self._show(choices)
+
+    def _show(self, choices: list[Choice]) -> None:
+        names = self._document.snapshot.class_names | {None: "A new page…"} if choices else {}
+        self.choices = [each for each in choices if each[0] in names][:KEYS]
+        self._hint.setVisible(not self.choices)
+        for n, (command, widget) in enumerate(zip(self.commands, self._buttons, strict=True)):
+            command.setEnabled(n < len(self.choices))
+            widget.setVisible(n < len(self.choices))
+            if n < len(self.choices):
+                class_id, chance = self.choices[n]
+                name = widget.fontMetrics().elidedText(names[class_id], Qt.TextElideMode.ElideRight, 104)
+                widget.setText(f"{n + 1}   {name}  {min(int(100 * chance), 99)}%".replace("&", "&&"))
+                widget.setAccessibleName(f"Move to {names[class_id]}")
+
+    def _take(self, number: int) -> None:
+        if class_id := self.choices[number][0]:
+            self._document.perform(labelling.assign, [shot.id for shot in self._grid.selected()], class_id)
+        else:
+            self._name_new()

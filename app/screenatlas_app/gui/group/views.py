@@ -1,0 +1,147 @@
+"""What the grid shows for each entry at the side."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from screenatlas.base.names import counted
+from screenatlas.base.reviews import DUPLICATE, MERGE, SPLIT, UNSURE, WRONG, Finding
+from screenatlas.base.suggestions import SURE, Suggestion
+from screenatlas.project.records import Screenshot
+from screenatlas_app.gui.snapshot import Snapshot
+from screenatlas_app.gui.widgets.grid import Tile
+
+ALL, UNLABELLED, FLAGGED, ASIDE = "all", "unlabelled", "flagged", "aside"
+SUGGESTION, QUEUE, CLASS = "suggestion", "queue", "class"
+
+
+@dataclass(frozen=True)
+class Queue:
+    title: str
+    icon: str
+    accept: str
+    reject: str
+
+
+QUEUES = {
+    WRONG: Queue("Likely wrong labels", "alert-outline", "Move as suggested", "It is right"),
+    MERGE: Queue("Classes to merge", "call-merge", "Merge", "Keep apart"),
+    SPLIT: Queue("Classes to split", "call-split", "Split off…", "Keep together"),
+    DUPLICATE: Queue("Near-duplicates", "content-duplicate", "Remove the copies", "Keep all"),
+    UNSURE: Queue("Least sure", "help-circle-outline", "Label as suggested", "Dismiss"),
+}
+EMPTY = {
+    ALL: "No screenshots yet. Drop a folder of them on this window, paste one, or choose Import.",
+    UNLABELLED: "Every screenshot of this app is labelled. Go through the queues under Review, or on to Validate.",
+    CLASS: "This class is empty. Drag screenshots onto its name, or select some and press M.",
+    QUEUE: "Nothing is left to review here. Choose another queue, or go on labelling.",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    kind: str = ALL
+    id: str = ""
+    shots: Sequence[Screenshot] = ()
+    tile: Callable[[Screenshot], Tile] = lambda shot: Tile(shot, shot.name)
+    hint: str = ""
+    suggestion: Suggestion | None = None
+    findings: Mapping[str, Finding] = field(default_factory=dict)
+    """By screenshot, in a queue whose findings are each about one."""
+    finding: Finding | None = None
+    """In a queue that shows its findings one at a time."""
+
+    @property
+    def whole(self) -> bool:
+        """It is accepted as a whole, so no filter may hide part of it."""
+        return bool(self.suggestion or self.finding)
+
+
+def plain_view(snapshot: Snapshot, kind: str, id_: str) -> View:
+    lists = {ALL: snapshot.screenshots, FLAGGED: snapshot.flagged, ASIDE: snapshot.aside}
+    shots = lists[kind] if kind in lists else snapshot.members.get(id_ or None, [])
+    page_class = snapshot.classes_by_id.get(id_)
+    cover = snapshot.cover(id_) if page_class else None
+
+    def tile(shot: Screenshot) -> Tile:
+        if shot.aside:
+            return Tile(shot, shot.aside, ("eye-off-outline", "muted"))
+        if kind == CLASS:
+            return Tile(shot, f"Cover · {shot.name}" if shot == cover else shot.name)
+        return _in_class(snapshot, shot)
+
+    return View(kind, id_, shots, tile, " ".join(page_class.description.split()) if page_class else "")
+
+
+def _in_class(snapshot: Snapshot, shot: Screenshot) -> Tile:
+    return Tile(shot, snapshot.class_names.get(shot.class_id, shot.name), swatch=snapshot.colour(shot.class_id))
+
+
+def suggestion_view(snapshot: Snapshot, suggestion: Suggestion) -> View:
+    """The least typical member comes first, where it cannot be scrolled out of sight."""
+    scores = dict(zip(suggestion.members, suggestion.scores, strict=True))
+
+    def tile(shot: Screenshot) -> Tile:
+        score = scores[shot.id]
+        if score >= SURE:
+            return Tile(shot, f"{score:.0%} sure", ("check", "good"))
+        if len(scores) > 1 and shot.id == suggestion.members[-1]:
+            return Tile(shot, f"{score:.0%} · least typical", ("help", "accent"))
+        return Tile(shot, f"{score:.0%} likely")
+
+    shots = [snapshot.by_id[id_] for id_ in reversed(suggestion.members) if id_ in snapshot.by_id]
+    return View(
+        SUGGESTION,
+        suggestion.id,
+        shots,
+        tile,
+        "more for this class" if suggestion.class_id else "a new page",
+        suggestion,
+    )
+
+
+def queue_view(snapshot: Snapshot, kind: str, findings: Sequence[Finding], place: int) -> View:
+    names = snapshot.class_names
+    if kind in (WRONG, UNSURE) or not findings:
+        by_shot = {each.screenshots[0]: each for each in findings}
+
+        def doubted(shot: Screenshot) -> Tile:
+            guess = names.get(by_shot[shot.id].other_id, "A new page")
+            return (
+                _in_class(snapshot, shot) if kind == WRONG else Tile(shot, f"{1 - by_shot[shot.id].score:.0%} {guess}")
+            )
+
+        return View(QUEUE, kind, [snapshot.by_id[id_] for id_ in by_shot], doubted, findings=by_shot)
+    finding = findings[place % len(findings)]
+    shots, part = [snapshot.by_id[id_] for id_ in finding.screenshots], set(finding.screenshots)
+    if kind == MERGE:
+        shots += snapshot.members[finding.other_id]
+        question = f"merge “{names[finding.class_id]}” into “{names[finding.other_id]}”?"
+    elif kind == SPLIT:
+        shots += [shot for shot in snapshot.members[finding.class_id] if shot.id not in part]
+        question = f"split {counted(len(part), 'screenshot')} off “{names[finding.class_id]}”?"
+    else:
+        shots.sort(key=lambda shot: shot.class_id is None)
+        question = "keep only the first?"
+
+    def tile(shot: Screenshot) -> Tile:
+        if kind == SPLIT and shot.id in part:
+            return Tile(shot, "Split off", ("call-split", "accent"))
+        if kind == DUPLICATE and shot != shots[0]:
+            return Tile(shot, f"Copy · {names.get(shot.class_id, shot.name)}", ("content-duplicate", "accent"))
+        return _in_class(snapshot, shot)
+
+    return View(
+        QUEUE, kind, shots, tile, f"{place % len(findings) + 1} of {len(findings)}: {question}", finding=finding
+    )
+
+
+def advice(snapshot: Snapshot, view: View, shot: Screenshot | None) -> str:
+    """What there is to decide, in a line."""
+    if view.suggestion:
+        return "Is this all one page? Press A to accept it. To drop an outsider, click the cross at its corner."
+    if shot and (finding := view.findings.get(shot.id)):
+        now = f"Labelled “{snapshot.class_names[shot.class_id]}”, but it" if shot.class_id else "It"
+        if finding.other_id:
+            return f"{now} looks most like “{snapshot.class_names[finding.other_id]}”."
+        return f"{now} may be a new page. Press M to name it."
+    return f"A: {QUEUES[view.id].accept}    R: {QUEUES[view.id].reject}" if view.finding else ""
