@@ -127,4 +127,4 @@ def group_cues(screens: Screens, rows: Sequence[int], novelty: Floats) -> Cues:
 
 
 def group_confidence(cues: Cues, weights: Weights | None = None) -> NDArray[np.float64]:
-    return 1 / (1 + np.exp(-weighed(cues, (weights or shipped_weights())["group"])))
+    return np.asarray(1 / (1 + np.exp(-weighed(cues, (weights or shipped_weights())["group"]))))

@@ -12,8 +12,8 @@ from screenatlas.pages.grouping import group
 from screenatlas.pages.screens import Screens
 from screenatlas.pages.titles import name_for
 
-JOIN = 0.5
-"""A screenshot is suggested for a class from this chance on."""
+JOIN = 0.35
+"""A screenshot is suggested for its likeliest class from this chance on."""
 TIGHTER = 0.15
 """Of the way from the model's threshold to 1. An outsider costs a key each, and a group cut in two costs one in all."""
 

@@ -85,7 +85,7 @@ def test_names_stay_text_and_every_workspace_fits_a_laptop(user, shop):
     for name in WORKSPACES:
         user.window.view.switch(name)
         user.settle()
-        assert user.window.minimumSizeHint().width() <= 1366, name
+        assert user.window.minimumSizeHint().width() <= user.window.width() == 1366, name
         assert user.window.minimumSizeHint().height() <= 700, name
     shown = [each for each in user.window.findChildren(QLabel) if "R&D" in each.text()]
     assert {each.textFormat() for each in shown} == {Qt.TextFormat.PlainText}

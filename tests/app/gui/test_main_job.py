@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from driver import LEFT, PATIENCE, PLAIN
+from screenatlas.project import labelling
 from support import counts
 
 pytestmark = pytest.mark.models
@@ -25,7 +26,7 @@ def test_group_validate_and_preview_the_sample_by_clicking(user):
     assert counts(user.document.project)["labelled"] == first > 2
     user.click("Accept all")
     assert user.snapshot.members[None] == []
-    assert 6 <= len(user.snapshot.classes) <= 10
+    assert 6 <= len(user.snapshot.classes) <= 14
 
     user.click("Validate")
     validate = user.workspace
@@ -70,13 +71,12 @@ def test_a_rejected_suggestion_stays_away(user, recipes):
     user.open(recipes)
     group = user.workspace
     user.choose(group.classes, "Search")
-    user.click_row(group.grid, 0)
-    user.click("Take out")
+    user.document.perform(labelling.unlabel, [group.grid.tiles[0].shot.id])
+    user.settle()
     search = group.classes.current().id
     user.click("Suggest groups")
     user.wait(lambda: user.snapshot.suggestions, PATIENCE)
     assert [each.class_id for each in user.snapshot.suggestions] == [search]
     user.press("r")
-    user.click("Suggest groups")
-    user.wait(lambda: user.snapshot.suggestions)
+    user.wait(lambda: user.snapshot.suggestions)  # With no need to ask again.
     assert [each.class_id for each in user.snapshot.suggestions] == [None]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.suggestions import Rejection, Suggestion
-from screenatlas.project import labelling, reviewing, schema
+from screenatlas.project import curating, labelling, reviewing, schema
 from screenatlas.project.importing import import_paths
 from screenatlas.project.project import Project
 from screenatlas.sources.folders import FolderLayout
@@ -65,15 +65,15 @@ def test_a_suggestion_is_no_label_until_it_is_accepted(shop):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=12)
-@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 6), st.integers(0, 6)), min_size=4, max_size=9))
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 6), st.integers(0, 6)), min_size=4, max_size=9))
 def test_any_operations_can_be_undone_and_redone(shop, steps):
-    states, app = [contents(shop)], app_id(shop)
+    states, app, every = [contents(shop)], app_id(shop), ids(shop, *range(7))
     for kind, a, b in steps:
         with shop.reading() as catalog:
             classes = [each.id for each in catalog.classes()] or ["gone"]
             suggested = [each.id for each in catalog.suggestions()]
-        first, second, shots = classes[a % len(classes)], classes[b % len(classes)], ids(shop, *{a, b})
-        proposal = Suggestion("Page", tuple(ids(shop, 5, 6)), (1.0, 1.0), first if b % 2 else None)
+        first, second, shots = classes[a % len(classes)], classes[b % len(classes)], [every[n] for n in {a, b}]
+        proposal = Suggestion("Page", tuple(every[5:]), (1.0, 1.0), first if b % 2 else None)
         operation = [
             (labelling.assign_by_name, shots, app, f"Class {b}"),
             (labelling.unlabel, shots),
@@ -82,7 +82,12 @@ def test_any_operations_can_be_undone_and_redone(shop, steps):
             (labelling.vote, shots[:1], first, bool(b % 2)),
             (reviewing.propose, app, [proposal]),
             (reviewing.accept, app, suggested),
-            (reviewing.reject, app, ids(shop, 5)),
+            (reviewing.reject, app, shots[:1]),
+            (reviewing.take_out, shots),
+            (curating.set_aside, shots, "Private"),
+            (curating.remove, shots),
+            (curating.move_to_app, shots, "Zoo"),
+            (labelling.set_cover, shots[0]),
         ][kind]
         with suppress(ScreenAtlasError):
             if shop.perform(*operation).tables:

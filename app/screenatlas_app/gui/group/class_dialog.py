@@ -27,7 +27,9 @@ class ClassDialog(Dialog):
         super().__init__(parent, "Edit the class", "Save", row(form, side, spacing=18))
         self._swatches = QButtonGroup(self, exclusive=False)
         for name, colour in COLOURS.items():
-            swatch = QPushButton(checkable=True, autoDefault=False, toolTip=name)
+            swatch = QPushButton(autoDefault=False)
+            swatch.setCheckable(True)
+            swatch.setToolTip(name)
             swatch.setAccessibleName(name)
             swatch.setObjectName("swatch")
             swatch.setStyleSheet(f"QPushButton {{ background: {colour}; }}")

@@ -92,7 +92,7 @@ class GroupCommands:
         elif finding.kind == SPLIT:
             self._ask_class("Split the marked screenshots off into", "Split", list(finding.screenshots))
         elif finding.kind == DUPLICATE:
-            self._document.perform(curating.remove, [shot.id for shot in self.view.shots[1:]])
+            self._document.perform(curating.set_aside, [shot.id for shot in self.view.shots[1:]], "Near-duplicate")
 
     def _accept_sure(self) -> None:
         sure = [

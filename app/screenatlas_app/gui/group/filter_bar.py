@@ -33,7 +33,7 @@ class FilterBar(QFrame):
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._search)
         self.text.textChanged.connect(lambda: self._typing.start())
-        document.analysis.advanced.connect(lambda: self.text.text() and self._search())
+        document.analysis.advanced.connect(lambda: self._search() if self.text.text() else None)
 
     def value(self) -> Filter:
         author = self.author.currentText() if self.author.currentIndex() > 0 else ""
@@ -51,7 +51,8 @@ class FilterBar(QFrame):
             self.author.addItem(name)
 
     def _box(self, name: str, items: Iterable[str]) -> QComboBox:
-        box = QComboBox(toolTip=name)
+        box = QComboBox()
+        box.setToolTip(name)
         box.setAccessibleName(name)
         box.addItems(list(items))
         box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -33,7 +33,9 @@ class LikelyBar(QFrame):
         ]
         self._buttons = [button(command, text="") for command in self.commands]
         self._hint = ElidedLabel(style="muted")
-        self.slider = slider = QSlider(Qt.Orientation.Horizontal, minimum=80, maximum=300, singleStep=20, pageStep=40)
+        self.slider = slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(80, 300)
+        slider.setSingleStep(20)
         slider.setAccessibleName("Thumbnail size")
         slider.setToolTip("Thumbnail size (+ and -)")
         slider.setFixedWidth(96)
@@ -83,7 +85,8 @@ class LikelyBar(QFrame):
             if n < len(self.choices):
                 class_id, chance = self.choices[n]
                 name = widget.fontMetrics().elidedText(names[class_id], Qt.TextElideMode.ElideRight, 104)
-                widget.setText(f"{n + 1}   {name}  {min(int(100 * chance), 99)}%".replace("&", "&&"))
+                share = min(int(100 * chance), 99) or "<1"
+                widget.setText(f"{n + 1}   {name}  {share}%".replace("&", "&&"))
                 widget.setAccessibleName(f"Move to {names[class_id]}")
 
     def _take(self, number: int) -> None:

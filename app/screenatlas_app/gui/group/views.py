@@ -26,7 +26,7 @@ QUEUES = {
     WRONG: Queue("Likely wrong labels", "alert-outline", "Move as suggested", "It is right"),
     MERGE: Queue("Classes to merge", "call-merge", "Merge", "Keep apart"),
     SPLIT: Queue("Classes to split", "call-split", "Split off…", "Keep together"),
-    DUPLICATE: Queue("Near-duplicates", "content-duplicate", "Remove the copies", "Keep all"),
+    DUPLICATE: Queue("Near-duplicates", "content-duplicate", "Set the copies aside", "Keep all"),
     UNSURE: Queue("Least sure", "help-circle-outline", "Label as suggested", "Dismiss"),
 }
 EMPTY = {

@@ -22,7 +22,7 @@ from screenatlas_app.gui.group.likely import LikelyBar
 from screenatlas_app.gui.group.screenshot_commands import ScreenshotCommands
 from screenatlas_app.gui.group.views import ALL, ASIDE, CLASS, FLAGGED, QUEUE, SUGGESTION, UNLABELLED, View
 from screenatlas_app.gui.widgets.grid import Grid, Tiles
-from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, row
+from screenatlas_app.gui.widgets.parts import ElidedLabel, action, button, column, frame, row, submenu
 from screenatlas_app.gui.widgets.sidebar import HEADING
 from screenatlas_app.gui.widgets.workspace import Workspace
 
@@ -55,12 +55,12 @@ class GroupWorkspace(Workspace):
         self.setFocusProxy(self.grid)
         self.classes.picked.connect(self._fill_grid)
         self.classes.screenshots_dropped.connect(self._drop)
-        self.classes.class_dropped.connect(partial(document.perform, labelling.merge_classes))
+        self.classes.class_dropped.connect(lambda one, other: document.perform(labelling.merge_classes, one, other))
         self.filters.changed.connect(self._fill_grid)
         self.filters.text.returnPressed.connect(self.grid.setFocus)
         self.grid.picked.connect(self._follow_selection)
         self.grid.crossed.connect(lambda shot: document.perform(reviewing.reject, shot.app_id, [shot.id]))
-        self.grid.doubleClicked.connect(lambda: self.grid.crosses or self.screenshot_commands.large.trigger())
+        self.grid.doubleClicked.connect(lambda: self.screenshot_commands.large.trigger())
         self.inspector.neighbour_chosen.connect(self._reveal)
         self.adviser.reviewed.connect(partial(self._note, {"classes"}))
         self.adviser.waited.connect(self._update_suggest)
@@ -95,9 +95,9 @@ class GroupWorkspace(Workspace):
         self._pane.addWidget(self.inspector)
         self._pane.addWidget(self.history)
         middle = frame("canvas", column(header, self.grid, self.likely, spacing=0))
+        for tool, _ in self._tools:
+            tool.hide()  # All of them at once would widen the window.
         self.arrange((frame("panel", side), 250), (middle, 0), (self._pane, 310))
-        for tool, kinds in self._tools:
-            tool.setVisible(ALL in kinds)
 
     def _fill_menus(self) -> None:
         do, to = self.commands, self.screenshot_commands
@@ -108,9 +108,12 @@ class GroupWorkspace(Workspace):
             action(self, "Clear filters", self._clear_filters, "Esc"),
         ]
         self.menu = [self.suggest, do.accept, do.accept_as, do.reject, self._skip, do.accept_sure, do.accept_all, None]
-        self.menu += [do.move, *self.likely.commands, do.take_out, do.split, None, *to.all, None]
-        self.menu += [do.new_class, do.edit, do.rename, do.merge, do.delete, None]
-        self.menu += [*steps, *self.likely.sizes, self._show_history]
+        self.menu += [do.move, *self.likely.commands, do.take_out, do.split, None]
+        self.menu += [
+            submenu(self, "Screenshots", to.all),
+            submenu(self, "Class", [do.new_class, do.edit, do.rename, do.merge, do.delete]),
+            submenu(self, "Look around", [*steps, *self.likely.sizes, self._show_history]),
+        ]
         for view, commands in (
             (self.grid, [do.move, do.take_out, do.split, *to.all]),
             (self.classes, [do.accept, do.reject, do.edit, do.rename, do.merge, do.delete]),

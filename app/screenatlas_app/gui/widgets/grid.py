@@ -212,13 +212,22 @@ class Grid(QListView):
         return [shots[row] for row in self.selected_rows()]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if shot := self._crossed_by(event):
+            self.crossed.emit(shot)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._crossed_by(event):  # It would drop the screenshot that has just moved under the mouse.
+            super().mouseDoubleClickEvent(event)
+
+    def _crossed_by(self, event: QMouseEvent) -> Screenshot | None:
         point = event.position().toPoint()
         if self.crosses and event.button() == Qt.MouseButton.LeftButton and (index := self.indexAt(point)).isValid():
             shot = self.tiles[index.row()].shot
             if _cross(_picture_box(shot, self.visualRect(index))).contains(point):
-                self.crossed.emit(shot)
-                return
-        super().mousePressEvent(event)
+                return shot
+        return None
 
     def keyboardSearch(self, _search: str) -> None:
         """Letters are commands here, and Qt's search would visit every row."""

@@ -1,6 +1,6 @@
 """The command palette and the shortcut sheet. Both are made from the menus, so neither can fall behind."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -21,11 +21,17 @@ def _keys(command: QAction) -> str:
     return command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
+def _commands(menu: QMenu) -> Iterator[QAction]:
+    for command in menu.actions():
+        inner = QMenu.menuInAction(command)
+        yield from _commands(inner) if inner else [command]
+
+
 def show_palette(parent: QWidget, menus: Sequence[QMenu], places: Mapping[str, Callable[[], object]]) -> None:
     offered: dict[str, Callable[[], object]] = {
         _name(each.text()) + (f"  ({_keys(each)})" if _keys(each) else ""): each.trigger
         for menu in (menus[2], *menus)  # The workspace's own come first.
-        for each in menu.actions()
+        for each in _commands(menu)
         if each.isEnabled() and each.text()
     }
     offered |= places
@@ -39,7 +45,9 @@ class ShortcutSheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.lines = [("Screenshots", ""), *MOVING]
         for menu in menus:
-            found = [(_name(each.text()).partition(":")[0][:36], _keys(each)) for each in menu.actions() if _keys(each)]
+            found = [
+                (_name(each.text()).partition(":")[0][:36], _keys(each)) for each in _commands(menu) if _keys(each)
+            ]
             self.lines += [(_name(menu.title()), ""), *found] * bool(found)
         table = QGridLayout()
         table.setHorizontalSpacing(18)

@@ -1,12 +1,12 @@
 """Small building blocks. Text goes through these so that a name such as `<b>R&D` is shown as it was typed."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from screenatlas_app.gui import theme
 
@@ -49,6 +49,12 @@ def action(owner: QWidget, text: str, handler: Callable[[], object], keys: str =
     result.triggered.connect(lambda: handler())
     owner.addAction(result)
     return result
+
+
+def submenu(owner: QWidget, title: str, commands: Sequence[QAction]) -> QAction:
+    menu = QMenu(title, owner)
+    menu.addActions(commands)
+    return menu.menuAction()
 
 
 def button(command: QAction, style: str = "", *, text: str | None = None, colour: str = "text") -> QPushButton:

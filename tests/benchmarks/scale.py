@@ -1,0 +1,125 @@
+"""The window at 100,000 screenshots and 5,000 classes, beside 1,000 and 50.
+
+    xvfb-run -a python -m tests.benchmarks.scale
+
+The large project is measured twice: as 100 apps, and as one. Its rows are made up, nine in ten are labelled, the
+sample's pictures stand in for its files, and the models are paused. Each layout runs in a process of its own.
+"""
+
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+from sqlalchemy import insert
+
+from screenatlas.base.files import RESOURCES
+from screenatlas.project import labelling, schema
+from screenatlas.project.project import Project
+from screenatlas_app.gui.start_up import prepare
+from screenatlas_app.gui.window import MainWindow
+
+LAYOUTS = {"1,000": (1, 1000), "100 apps of 1,000": (100, 1000), "one app of 100,000": (1, 100_000)}
+
+
+def build(folder, apps, size):
+    project = Project(folder, "annotator", create=True)
+    shutil.copy(next((RESOURCES / "sample").rglob("*.webp")), folder / "picture.webp")
+    with project._database.transaction(write=True) as connection:
+        for app in map(str, range(apps)):
+            ids, classes = (
+                [os.urandom(16).hex() for _ in range(size)],
+                [os.urandom(16).hex() for _ in range(size // 20)],
+            )
+            same = {"app_id": app, "file": "picture.webp", "file_hash": "", "width": 720, "height": 1560}
+            shots = [same | {"id": id_, "name": f"{n}.png", "position": n} for n, id_ in enumerate(ids)]
+            labels = [
+                {"screenshot_id": id_, "class_id": classes[n // 20], "author": "annotator"}
+                for n, id_ in enumerate(ids)
+                if n % 10
+            ]
+            connection.execute(insert(schema.apps), {"id": app, "name": f"App {app}"})
+            named = [{"id": id_, "app_id": app, "name": f"Page {n}"} for n, id_ in enumerate(classes)]
+            for table, rows in ((schema.page_classes, named), (schema.screenshots, shots), (schema.labels, labels)):
+                connection.execute(insert(table), rows)
+
+
+def measure(folder):
+    app = QApplication([])
+    prepare(app)
+    window, beats, times = MainWindow(), [], {}
+    window.resize(1366, 768)
+    window.show()
+    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start()
+
+    def wait(until):
+        while not until():
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def timed(name, act, until):
+        start = time.perf_counter()
+        beats[:] = [start]
+        act()
+        wait(until)
+        window.repaint()
+        beats.append(time.perf_counter())
+        times.setdefault(name, []).append(1000 * (beats[-1] - start))
+        times.setdefault(f"stall in {name}", []).append(1000 * max(b - a for a, b in pairwise(beats)))
+
+    def idle():
+        return not (window.view.document.store.pending or window.view.document.sifter.pending)
+
+    def pause(document):
+        document.analysis.is_paused = True
+
+    for _ in range(3):
+        window.close_project()
+        timed(
+            "open",
+            lambda: window.open_project(folder, then=pause),
+            lambda: window.view and window.view.workspaces["Group"].grid.tiles,
+        )
+        timed("reading the rest", lambda: None, idle)
+    group, document = window.view.workspaces["Group"], window.view.document
+    bar = group.grid.verticalScrollBar()
+    for n in range(15):
+        timed("scroll", lambda n=n: bar.setValue(bar.maximum() * (7 * n % 15) // 15), idle)
+    for n in range(14):
+        timed("filter", lambda n=n: group.filters.state.setCurrentIndex(1 + n % 2), idle)
+    group.filters.clear()
+    wait(idle)
+    for n in range(15):
+        group.grid.select([n])
+        ids, class_id = [group.grid.current().id], document.snapshot.classes[n + 5].id
+        timed("assign", lambda ids=ids, class_id=class_id: document.perform(labelling.assign, ids, class_id), idle)
+    window.close()
+    result = {name: (max if name.startswith("stall") else statistics.median)(each) for name, each in times.items()}
+    print(json.dumps(result | {"MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}))
+
+
+def main():
+    results = {}
+    for name, layout in LAYOUTS.items():
+        with tempfile.TemporaryDirectory() as home:
+            build(Path(home) / "project", *layout)
+            command = [sys.executable, "-m", "tests.benchmarks.scale", str(Path(home) / "project")]
+            output = subprocess.check_output(command, env=os.environ | {"SCREENATLAS_HOME": home})
+            results[name] = json.loads(output)
+    print(f"{'ms, and times the first':28}", *(f"{name:>20}" for name in results))
+    for key, small in results["1,000"].items():
+        print(f"{key:28}", *(f"{each[key]:12.0f} {each[key] / small:6.1f}x" for each in results.values()))
+
+
+if __name__ == "__main__":
+    measure(Path(sys.argv[1])) if sys.argv[1:] else main()
