@@ -5,6 +5,8 @@
 The annotator knows the true classes, always takes the first suggestion, and changes a copy of the project through the
 operations behind the window's keys. Accepting a group is one decision. Every screenshot that is dropped or moved is one
 too, although the window can do that to a whole selection at once. Typing a name is not counted.
+
+It runs twice: moving each outsider to its class, which M makes if need be, and then dropping those that have none yet.
 """
 
 import shutil
@@ -21,27 +23,23 @@ from screenatlas.project.project import Project
 from screenatlas.sources.folders import PROJECT_FILE
 
 
-def decide(suggestion, truth, named):
-    """The page to accept, its members, and the outsiders to move and to drop. `named` has the pages with a class."""
-    page = Counter(truth[id_] for id_ in suggestion.members).most_common(1)[0][0]
-    outsiders = [id_ for id_ in suggestion.members if truth[id_] != page]
-    moved = [id_ for id_ in outsiders if truth[id_] in named]
-    kept = [id_ for id_ in suggestion.members if id_ not in outsiders]
-    return page, kept, moved, [id_ for id_ in outsiders if id_ not in moved]
-
-
-def label_app(project, shelf, app_id, truth):
+def label_app(project, shelf, app_id, truth, drops):
     decisions, named = Counter(), set()
     while suggestions := current_suggestions(project, shelf, app_id):
-        page, kept, moved, dropped = decide(suggestions[0], truth, named)
+        members = suggestions[0].members
+        page = Counter(truth[id_] for id_ in members).most_common(1)[0][0]
         project.perform(reviewing.propose, app_id, suggestions[:1])
-        for id_ in moved:
-            project.perform(labelling.assign_by_name, [id_], app_id, truth[id_])
-        for id_ in dropped:
-            project.perform(reviewing.reject, app_id, [id_])
+        for id_ in (id_ for id_ in members if truth[id_] != page):
+            if drops and truth[id_] not in named:
+                project.perform(reviewing.reject, app_id, [id_])
+                decisions["drop"] += 1
+            else:
+                project.perform(labelling.assign_by_name, [id_], app_id, truth[id_])
+                decisions["move"] += 1
+        kept = [id_ for id_ in members if truth[id_] == page]
         project.perform(labelling.assign_by_name, kept, app_id, page)  # Accept, or Accept as.
         named.add(page)
-        decisions.update(accept=1, move=len(moved), drop=len(dropped))
+        decisions["accept"] += 1
     return decisions
 
 
@@ -51,7 +49,7 @@ def labels_of(project, app_id):
         return {shot.id: names.get(shot.class_id) for shot in catalog.screenshots(app_id)}
 
 
-def main(source, scratch):
+def main(source, scratch, drops):
     shutil.copy(source.folder / PROJECT_FILE, scratch)
     project, shelf, total, count, classes = Project(scratch), Shelf(Analyser(source)), Counter(), 0, 0
     with source.reading() as catalog:
@@ -61,7 +59,7 @@ def main(source, scratch):
         project.perform(labelling.delete_class, each.id)
     for app in apps:
         truth = labels_of(source, app.id)
-        decisions = label_app(project, shelf, app.id, truth)
+        decisions = label_app(project, shelf, app.id, truth, drops)
         assert labels_of(project, app.id) == truth
         print(f"{app.name}: {decisions.total() / len(truth):.3f}")
         total, count, classes = total + decisions, count + len(truth), classes + len(set(truth.values()))
@@ -71,5 +69,7 @@ def main(source, scratch):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Project(Path(sys.argv[1])), Path(folder))
+    for drops in (False, True):
+        print("Dropping outsiders" if drops else "Moving outsiders")
+        with tempfile.TemporaryDirectory() as folder:
+            main(Project(Path(sys.argv[1])), Path(folder), drops)

@@ -40,7 +40,11 @@ class ProjectView(QWidget):
         self.redo = action(self, "Redo", document.redo, "Ctrl+Shift+Z, Ctrl+Y", "redo")
         self.author = action(self, "Your name…", self._ask_author, icon="account-outline")
         self.guidelines = action(
-            self, "Labelling guidelines", lambda: show_guidelines(self, document), "F1", "book-open-outline"
+            self,
+            "Labelling guidelines",
+            lambda: show_guidelines(self, document),
+            "F1",
+            "book-open-page-variant-outline",
         )
         self.tabs = QActionGroup(self)
         for number, (name, (icon, _)) in enumerate(WORKSPACES.items(), 1):

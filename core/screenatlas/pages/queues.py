@@ -14,6 +14,8 @@ from screenatlas.pages.search import nearest
 # On the scale of `Screens.scaled`, where the model's threshold is 0 and the same screen is 1.
 MERGE_FROM, SPLIT_BELOW, DUPLICATE_FROM = 0.25, -0.4, 0.95
 SAME_WORDS = 0.9
+LONGEST = 500
+"""A queue is made again after each decision, so what lies beyond this moves up."""
 DOUBTFUL = 0.5
 UNSURE_BELOW = 0.8
 LONELY = 0.2
@@ -38,7 +40,7 @@ def review(
         UNSURE: _unsure(screens, likely),
     }
     queues = {
-        kind: sorted((each for each in findings if not dismissed(each)), key=lambda each: -each.score)
+        kind: sorted((each for each in findings if not dismissed(each)), key=lambda each: -each.score)[:LONGEST]
         for kind, findings in found.items()
     }
     return Review(queues, confidence)

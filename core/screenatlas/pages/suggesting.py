@@ -14,8 +14,6 @@ from screenatlas.pages.titles import name_for
 
 JOIN = 0.35
 """A screenshot is suggested for its likeliest class from this chance on."""
-TIGHTER = 0.15
-"""Of the way from the model's threshold to 1. An outsider costs a key each, and a group cut in two costs one in all."""
 
 Joining = dict[str, list[tuple[int, float]]]
 
@@ -76,7 +74,7 @@ def _new_groups(screens: Screens, rows: list[int], rejections: Sequence[Rejectio
         elif len(these) > 1:
             apart.append(_halves(these, vectors))
     result = []
-    for found in group(vectors, screens.threshold + TIGHTER * (1 - screens.threshold), (), apart):
+    for found in group(vectors, screens.threshold, (), apart):
         if len(found) > 1 or found[0] not in not_alone:
             typical = vectors[found] @ vectors[found].sum(axis=0)
             result.append([rows[found[n]] for n in np.argsort(-typical.round(5), kind="stable")])

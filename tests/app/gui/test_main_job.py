@@ -26,7 +26,7 @@ def test_group_validate_and_preview_the_sample_by_clicking(user):
     assert counts(user.document.project)["labelled"] == first > 2
     user.click("Accept all")
     assert user.snapshot.members[None] == []
-    assert 6 <= len(user.snapshot.classes) <= 14
+    assert 6 <= len(user.snapshot.classes) <= 10
 
     user.click("Validate")
     validate = user.workspace

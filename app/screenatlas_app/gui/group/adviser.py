@@ -66,18 +66,18 @@ class Adviser(QObject):
         if app is None:
             return
 
-        def store(result: tuple[object, list[Suggestion]]) -> None:
+        def store(suggestions: list[Suggestion]) -> None:
             if document.snapshot.app == app:
                 self.proposed.emit()
             self._live.add(app.id)
-            document.perform(reviewing.propose, app.id, result[1])
-            if not result[1]:
+            document.perform(reviewing.propose, app.id, suggestions)
+            if not suggestions:
                 document.said.emit("There is nothing new to suggest.")
 
         def ask() -> None:
             self.waiting.discard(app.id)
             self.waited.emit()
-            document.ask("models.suggest_again", app.id, done=store, title=app.name)
+            document.ask("models.suggest", app.id, done=store, title=app.name)
 
         self.waiting.add(app.id)
         self.waited.emit()

@@ -138,7 +138,9 @@ def queue_view(snapshot: Snapshot, kind: str, findings: Sequence[Finding], place
 def advice(snapshot: Snapshot, view: View, shot: Screenshot | None) -> str:
     """What there is to decide, in a line."""
     if view.suggestion:
-        return "Is this all one page? Press A to accept it. To drop an outsider, click the cross at its corner."
+        return (
+            "All one page? Press A. For an outsider, press M to give it its own class, or click its cross to drop it."
+        )
     if shot and (finding := view.findings.get(shot.id)):
         now = f"Labelled “{snapshot.class_names[shot.class_id]}”, but it" if shot.class_id else "It"
         if finding.other_id:

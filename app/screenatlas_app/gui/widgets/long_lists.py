@@ -15,7 +15,7 @@ class CountedModel(QStringListModel):
 
     def resize(self, rows: int) -> None:
         if rows > (now := self.rowCount()):
-            self.insertRows(now, rows - now)
+            self.insertRows(0, rows - now)  # Anywhere else, Qt shifts the new rows once for each of them.
         elif rows < now:
             self.removeRows(rows, now - rows)
 

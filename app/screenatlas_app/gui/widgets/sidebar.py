@@ -1,6 +1,6 @@
 """The list at the side of a workspace: headings, and entries with a count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -112,16 +112,20 @@ class Sidebar(QListView):
         self._model.resize(len(entries))
         self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(scroll)
-        # Nearest first: a long list is seldom searched far.
-        near = sorted(range(len(entries)), key=lambda n: abs(n - row)) if old else []
-        guess = [n for n in (row, row + moved) if old and 0 <= n < len(entries) and entries[n].key == old.key]
+        self.setAutoScroll(False)
+
+        def near() -> Iterator[int]:
+            """Nearest first, so that a long list is seldom searched far."""
+            for distance in range(max(len(entries), row + 1) if old else 0):
+                yield from (n for n in (row + distance, row - distance) if 0 <= n < len(entries))
+
         found = chain(
-            guess,
-            (n for n in near if old and entries[n].key == old.key),
-            (n for n in near if old and entries[n].kind == old.kind),
+            (n for n in chain([row + moved], near()) if old and 0 <= n < len(entries) and entries[n].key == old.key),
+            (n for n in near() if old and entries[n].kind == old.kind),
             (n for n, entry in enumerate(entries) if entry.kind != HEADING),
         )
         self.setCurrentIndex(self._model.index(next(found, -1)))
+        self.setAutoScroll(True)
         self.blockSignals(blocked)
         self.viewport().update()
         self.picked.emit()
