@@ -4,6 +4,7 @@
 
 The large project is measured twice: as 100 apps, and as one. Its rows are made up, nine in ten are labelled, the
 sample's pictures stand in for its files, and the models are paused. Each layout runs in a process of its own.
+On a busy machine, set CPU_TIME=1 to count the processor time of all the window's threads, which leaves out the disk.
 """
 
 import json
@@ -54,13 +55,14 @@ def build(folder, apps, size):
 
 
 def measure(folder):
+    clock = time.process_time if os.environ.get("CPU_TIME") else time.perf_counter
     app = QApplication([])
     prepare(app)
     window, beats, times = MainWindow(), [], {}
     window.resize(1366, 768)
     window.show()
     heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.timeout.connect(lambda: beats.append(clock()))
     heart.start()
 
     def wait(until):
@@ -68,12 +70,12 @@ def measure(folder):
             app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def timed(name, act, until):
-        start = time.perf_counter()
+        start = clock()
         beats[:] = [start]
         act()
         wait(until)
         window.repaint()
-        beats.append(time.perf_counter())
+        beats.append(clock())
         times.setdefault(name, []).append(1000 * (beats[-1] - start))
         times.setdefault(f"stall in {name}", []).append(1000 * max(b - a for a, b in pairwise(beats)))
 

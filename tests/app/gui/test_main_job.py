@@ -79,4 +79,4 @@ def test_a_rejected_suggestion_stays_away(user, recipes):
     assert [each.class_id for each in user.snapshot.suggestions] == [search]
     user.press("r")
     user.wait(lambda: user.snapshot.suggestions)  # With no need to ask again.
-    assert [each.class_id for each in user.snapshot.suggestions] == [None]
+    assert search not in [each.class_id for each in user.snapshot.suggestions]

@@ -118,6 +118,8 @@ def test_guidelines_history_shortcuts_and_pasting(user, shop, offline):
     user.click("Cancel")
     user.press("h")
     assert user.workspace.history.list.item(0).text().startswith("Edit the labelling guidelines\ntester")
+    user.click("Validate")
+    user.click("Group")
     user.press("/", CONTROL)
     keys = [key for _, key in user.dialog().lines if key]
     assert {"Space", "F1", "1"} < set(keys)

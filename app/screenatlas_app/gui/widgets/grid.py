@@ -23,7 +23,6 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from screenatlas.base.elements import screenful
 from screenatlas.project.records import Screenshot
-from screenatlas_app.gui import theme
 from screenatlas_app.gui.pictures import Pictures
 from screenatlas_app.gui.widgets import painting
 from screenatlas_app.gui.widgets.long_lists import DRAGGABLE, CountedModel, Lazy
@@ -104,15 +103,15 @@ class TileDelegate(QStyledItemDelegate):
         if tile.badge:
             spot = QRect(int(box.right()) - 29, int(box.top()) + 5, 24, 24)
             painting.fill(painter, spot, tile.badge[1], 12)
-            theme.icon(tile.badge[0], "panel").paint(painter, spot.adjusted(4, 4, -4, -4))
+            painting.icon(painter, spot.adjusted(4, 4, -4, -4), tile.badge[0], "panel")
         marks = [("flag", "bad")] * tile.shot.flagged + [("note-text-outline", "muted")] * bool(tile.shot.note)
         for n, (name, colour) in enumerate(marks):
             spot = QRect(int(box.left()) + 5 + 25 * n, int(box.bottom()) - 27, 22, 22)
             painting.fill(painter, spot, colour, 11)
-            theme.icon(name, "panel").paint(painter, spot.adjusted(4, 4, -4, -4))
+            painting.icon(painter, spot.adjusted(4, 4, -4, -4), name, "panel")
         if self._grid.crosses and option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_Selected):
             painting.fill(painter, _cross(box), "text", 12)
-            theme.icon("close", "panel").paint(painter, _cross(box).adjusted(4, 4, -4, -4))
+            painting.icon(painter, _cross(box).adjusted(4, 4, -4, -4), "close", "panel")
         caption = QRect(cell.left() + 4, cell.bottom() - CAPTION, cell.width() - 8, CAPTION)
         if tile.swatch:
             spare = caption.width() - 14 - painter.fontMetrics().horizontalAdvance(tile.caption)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPixmap, QPixmapCache
 
+from screenatlas_app.gui import theme
 from screenatlas_app.gui.theme import COLOURS
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -29,6 +30,20 @@ def dot(painter: QPainter, box: QRect, colour: str) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawEllipse(box)
+
+
+def icon(painter: QPainter, box: QRect, name: str, colour: str) -> None:
+    """Kept as a picture, as the icon font would be laid out again for every row."""
+    ratio = painter.device().devicePixelRatioF()
+    key, drawn = f"{name}-{COLOURS[colour].name()}-{box.width()}-{ratio}", QPixmap()
+    if not QPixmapCache.find(key, drawn):
+        drawn = QPixmap(box.size() * ratio)
+        drawn.setDevicePixelRatio(ratio)
+        drawn.fill(Qt.GlobalColor.transparent)
+        with QPainter(drawn) as inner:
+            theme.icon(name, colour).paint(inner, QRect(0, 0, box.width(), box.height()))
+        QPixmapCache.insert(key, drawn)
+    painter.drawPixmap(box.topLeft(), drawn)
 
 
 def outline(painter: QPainter, box: QRectF, colour: str, radius: float = 7, width: float = 1) -> None:

@@ -54,7 +54,9 @@ def action(owner: QWidget, text: str, handler: Callable[[], object], keys: str =
 def submenu(owner: QWidget, title: str, commands: Sequence[QAction]) -> QAction:
     menu = QMenu(title, owner)
     menu.addActions(commands)
-    return menu.menuAction()
+    opener = QAction(title, owner)  # PySide takes the menu's own action for deleted once its parent menu is cleared.
+    opener.setMenu(menu)
+    return opener
 
 
 def button(command: QAction, style: str = "", *, text: str | None = None, colour: str = "text") -> QPushButton:

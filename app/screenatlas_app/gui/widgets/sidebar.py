@@ -9,7 +9,6 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from screenatlas_app.gui import theme
 from screenatlas_app.gui.widgets import painting
 from screenatlas_app.gui.widgets.grid import Index
 from screenatlas_app.gui.widgets.long_lists import DRAGGABLE, CountedModel
@@ -75,7 +74,7 @@ class EntryDelegate(QStyledItemDelegate):
             painting.dot(painter, QRect(inner.left() + 3, inner.center().y() - 5, 11, 11), entry.swatch)
             inner.setLeft(inner.left() + 25)
         elif entry.icon:
-            theme.icon(entry.icon, entry.colour).paint(painter, QRect(inner.left(), inner.center().y() - 8, 17, 17))
+            painting.icon(painter, QRect(inner.left(), inner.center().y() - 8, 17, 17), entry.icon, entry.colour)
             inner.setLeft(inner.left() + 25)
         painting.text(painter, inner, entry.title, "muted" if heading else "text", bold=heading or selected)
         painter.restore()
