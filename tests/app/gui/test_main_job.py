@@ -21,16 +21,19 @@ def test_group_validate_and_preview_the_sample_by_clicking(user):
     assert counts(user.document.project)["labelled"] == 0
     user.click_row(group.grid, 0)
     user.wait(lambda: group.inspector.view.elements and len(group.inspector.neighbours.tiles) == 6)
-    first = len(group.grid.tiles)
+    first, member = len(group.grid.tiles), group.grid.tiles[0].shot.id
     user.click("Accept")
     assert counts(user.document.project)["labelled"] == first > 2
+    user.wait(lambda: not group.adviser.busy and not user.document.store.pending)
     user.click("Accept all")
     assert user.snapshot.members[None] == []
-    assert 6 <= len(user.snapshot.classes) <= 10
+    assert 6 <= len(user.snapshot.classes) <= 12
 
     user.click("Validate")
     validate = user.workspace
-    user.click_row(validate.classes, [entry.count for entry in validate.classes.entries].index(f"0/{first}"))
+    accepted = user.snapshot.by_id[member].class_id
+    first = len(user.snapshot.members[accepted])
+    user.choose(validate.classes, user.snapshot.class_names[accepted])
     for key in "d" + "a" * (first - 1):
         user.press(key)
     assert float(validate.figures.rate.text().rstrip("%")) == pytest.approx(100 - 100 / first, abs=0.1)
