@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from screenatlas_app.gui.document import Document
+from screenatlas_app.gui.group.guidelines import show_guidelines
 from screenatlas_app.gui.preferences import settings
 from screenatlas_app.gui.team.commands import TeamCommands
 from screenatlas_app.gui.widgets.dialogs import NameDialog
@@ -25,12 +26,19 @@ class ProjectView(QWidget):
         self.name = ""
         self._stack = QStackedWidget()
         self.apps = QComboBox(placeholderText="No apps yet")
-        self.apps.setFixedWidth(196)
+        self.apps.setFixedWidth(180)
         self.apps.setAccessibleName("App")
         self.apps.activated.connect(self._choose_app)
         self.undo = action(self, "Undo", document.undo, "Ctrl+Z", "undo")
         self.redo = action(self, "Redo", document.redo, "Ctrl+Shift+Z, Ctrl+Y", "redo")
         self.author = action(self, "Your name…", self._ask_author, icon="account-outline")
+        self.guidelines = action(
+            self,
+            "Labelling guidelines",
+            lambda: show_guidelines(self, document),
+            "F1",
+            "book-open-page-variant-outline",
+        )
         self.tabs = QActionGroup(self)
         for number, (name, (icon, _)) in enumerate(WORKSPACES.items(), 1):
             self.tabs.addAction(action(self, name, partial(self.switch, name), f"Ctrl+{number}", icon)).setCheckable(
@@ -44,7 +52,7 @@ class ProjectView(QWidget):
             *(button(tab, "tab") for tab in self.tabs.actions()),
             None,
             self.team.conflicts_button,
-            *(button(command, "quiet", text="") for command in (self.undo, self.redo)),
+            *(button(command, "quiet", text="") for command in (self.undo, self.redo, self.guidelines)),
             *(button(import_folder, "quiet", text="Import"), self.team.button, self._author_button),
             margins=(12, 7),
             spacing=2,
@@ -79,7 +87,7 @@ class ProjectView(QWidget):
         for command, verb, title in ((self.undo, "Undo", snapshot.undo), (self.redo, "Redo", snapshot.redo)):
             command.setEnabled(bool(title))
             command.setText(f"{verb}: {title[:70]}".replace("&", "&&") if title else verb)
-        self._author_button.setText(f" {self.document.project.author[:18]}".replace("&", "&&"))
+        self._author_button.setText(f" {self.document.project.author[:14]}".replace("&", "&&"))
 
     def _ask_author(self) -> None:
         def change(name: str) -> None:

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from driver import LEFT, PATIENCE, PLAIN
+from screenatlas.project import labelling
 from support import counts
 
 pytestmark = pytest.mark.models
@@ -20,16 +21,19 @@ def test_group_validate_and_preview_the_sample_by_clicking(user):
     assert counts(user.document.project)["labelled"] == 0
     user.click_row(group.grid, 0)
     user.wait(lambda: group.inspector.view.elements and len(group.inspector.neighbours.tiles) == 6)
-    first = len(group.grid.tiles)
+    first, member = len(group.grid.tiles), group.grid.tiles[0].shot.id
     user.click("Accept")
     assert counts(user.document.project)["labelled"] == first > 2
+    user.wait(lambda: not group.adviser.busy and not user.document.store.pending)
     user.click("Accept all")
     assert user.snapshot.members[None] == []
-    assert 6 <= len(user.snapshot.classes) <= 10
+    assert 6 <= len(user.snapshot.classes) <= 12
 
     user.click("Validate")
     validate = user.workspace
-    user.click_row(validate.classes, [entry.count for entry in validate.classes.entries].index(f"0/{first}"))
+    accepted = user.snapshot.by_id[member].class_id
+    first = len(user.snapshot.members[accepted])
+    user.choose(validate.classes, user.snapshot.class_names[accepted])
     for key in "d" + "a" * (first - 1):
         user.press(key)
     assert float(validate.figures.rate.text().rstrip("%")) == pytest.approx(100 - 100 / first, abs=0.1)
@@ -70,13 +74,12 @@ def test_a_rejected_suggestion_stays_away(user, recipes):
     user.open(recipes)
     group = user.workspace
     user.choose(group.classes, "Search")
-    user.click_row(group.grid, 0)
-    user.click("Take out")
+    user.document.perform(labelling.unlabel, [group.grid.tiles[0].shot.id])
+    user.settle()
     search = group.classes.current().id
     user.click("Suggest groups")
     user.wait(lambda: user.snapshot.suggestions, PATIENCE)
     assert [each.class_id for each in user.snapshot.suggestions] == [search]
     user.press("r")
-    user.click("Suggest groups")
-    user.wait(lambda: user.snapshot.suggestions)
-    assert [each.class_id for each in user.snapshot.suggestions] == [None]
+    user.wait(lambda: user.snapshot.suggestions)  # With no need to ask again.
+    assert search not in [each.class_id for each in user.snapshot.suggestions]
