@@ -8,8 +8,8 @@ import numpy as np
 from screenatlas.embedding.encoder import Encoder
 from screenatlas.embedding.model import embed_parsed
 from screenatlas.engine.analyser import Analyser, Source
+from screenatlas.engine.judging import labelled
 from screenatlas.engine.shelf import Reading, Shelf, screens_of
-from screenatlas.engine.training import labelled
 from screenatlas.pages.screens import Screens
 from screenatlas.project.project import Project
 

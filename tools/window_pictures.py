@@ -1,6 +1,6 @@
-"""Takes the pictures of the window for the docs, by using it on the sample.
+"""Takes a picture of each workspace in light and dark, by using it on the sample. The docs show some of them.
 
-xvfb-run -s "-screen 0 1600x1000x24" python -m tools.window_pictures docs/pictures
+xvfb-run -s "-screen 0 1600x1000x24" python -m tools.window_pictures FOLDER
 """
 
 import os
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import QApplication
 from screenatlas.base.actions import Action
 from screenatlas_app.gui import theme
 from screenatlas_app.gui.group.workspace import GroupWorkspace
+from screenatlas_app.gui.model.train_dialog import TrainDialog
+from screenatlas_app.gui.model.workspace import ModelWorkspace
 from screenatlas_app.gui.preview.workspace import PreviewWorkspace
 from screenatlas_app.gui.start_up import prepare
 from screenatlas_app.gui.validate.workspace import ValidateWorkspace
@@ -57,13 +59,13 @@ def main(out: Path) -> None:
     assert isinstance(group, GroupWorkspace)
     group.suggest.trigger()
     wait(lambda: document.snapshot.suggestions)
-    document.models.cancel()
     for _ in range(2):
         group.commands.accept.trigger()
         wait()
     group.grid.select([0])
     wait(lambda: group.inspector.neighbours.tiles)
     take(window, out, "group")
+    document.models.cancel()
     group.commands.accept_all.trigger()
     wait()
     view.switch("Validate")
@@ -80,6 +82,17 @@ def main(out: Path) -> None:
     preview.current.acted.emit(Action("tap", 0.5, 0.594))
     wait(lambda: preview.prediction)
     take(window, out, "preview")
+    for name in ("Atlas", "Studies"):
+        view.switch(name)
+        wait(then=6)
+        take(window, out, name.lower())
+    view.switch("Model")
+    model = view.workspaces["Model"]
+    assert isinstance(model, ModelWorkspace)
+    model.train.trigger()
+    window.findChildren(TrainDialog)[0].accept()
+    wait(model.use.isEnabled)
+    take(window, out, "model")
     window.close()
 
 

@@ -7,7 +7,6 @@ from typing import Any, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
-from screenatlas.base.names import counted
 from screenatlas.project.importing import ImportReport
 from screenatlas.project.project import Operation, Project
 from screenatlas.project.records import Change
@@ -100,13 +99,6 @@ class Document(QObject):
 
         arguments = (self.project.folder, self.project.author, paths, layout)
         self.files.submit(Job("files.import_paths", arguments, imported, self._stopped, "Import"))
-
-    def export(self, out: Path, format_: str) -> None:
-        def exported(count: int) -> None:
-            self.said.emit(f"Exported {counted(count, 'vote' if format_ == 'votes' else 'screenshot')} to {out}")
-
-        job = Job("files.export", (self.project.folder, out, format_), exported, self._stopped, "Export")
-        self.store.run(lambda: job, self.files.submit, self.failed.emit)  # After the writes that are waiting.
 
     def close(self) -> None:
         self.store.close(finish=True)

@@ -61,9 +61,9 @@ class Preset:
 
 
 PRESETS = {
-    "compact": Preset("compact", threshold=0.56),
+    "compact": Preset("compact", threshold=0.52),
     "fine-tune": Preset(
-        "fine-tune", recipe=Recipe(steps=200, salience_learning_rate=2e-3), threshold=0.56, from_shipped=True
+        "fine-tune", recipe=Recipe(steps=200, salience_learning_rate=2e-3), threshold=0.52, from_shipped=True
     ),
     "paper": Preset(  # Its table 6.
         "paper",

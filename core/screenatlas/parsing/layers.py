@@ -42,7 +42,7 @@ def find_layout(pixels: Pixels, boxes: list[PixelBox], texts: list[str]) -> Layo
     keyboard = _keyboard(pixels, bottom) or _keypad(boxes, texts, bottom)
     floor = min(keyboard or height, bottom)
     words = [box for box, text in zip(boxes, texts, strict=True) if len(text) > 1]
-    popup = find_popup(pixels, top, floor, words) if floor - top > 200 else None
+    popup = find_popup(pixels, top, floor, words) if min(floor - top, pixels.shape[1]) > 200 else None
     return Layout(top, bottom, keyboard, popup)
 
 

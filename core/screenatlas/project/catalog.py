@@ -125,6 +125,11 @@ class Catalog:
         size = self.connection.scalar(select(func.max(change.position)).where(change.operation_id == (last or [0])[0]))
         return last, size, self.next_operation(redo=True)
 
+    def next_position(self) -> int:
+        """After every screenshot's. A count would not do, since screenshots can be removed."""
+        last = self.connection.scalar(select(func.max(schema.screenshots.c.position)))
+        return 0 if last is None else int(last) + 1
+
     def count(self, table: Table) -> int:
         return self.connection.execute(select(func.count()).select_from(table)).scalar_one()
 

@@ -182,7 +182,7 @@ class _Import:
                 self.report.problems.append(f"{recording.path}, line {step.line}: cannot use {missing.name}")
 
     def add_rows(self, edit: Edit) -> str:
-        position, added = edit.catalog.count(schema.screenshots), self.report.added
+        position, added = edit.catalog.next_position(), self.report.added
         for found, id_ in filter(None, self._copied.values()):
             if id_ in self._new and not edit.find(schema.screenshots, id=id_):
                 app_id = _app_named(edit, found.app)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel
 from driver import CONTROL, LEFT, PLAIN
 from screenatlas.project import labelling
 from screenatlas.project.project import Project
+from screenatlas_app.gui.team.exports import run_export
 from screenatlas_app.gui.workspaces import WORKSPACES
 from support import class_id, counts, ids, labels, write_pictures
 
@@ -92,12 +93,15 @@ def test_names_stay_text_and_every_workspace_fits_a_laptop(user, shop):
 
 
 def test_a_dead_worker_is_reported_and_replaced(user, shop, tmp_path):
+    def export():
+        run_export(user.document, "files.export", (tmp_path / "labels.csv", "csv"), "label", tmp_path)
+
     user.open(shop)
-    user.document.export(tmp_path / "labels.csv", "csv")
+    export()
     user.wait(lambda: user.document.files.process)
     user.document.files.process.kill()
     user.wait(lambda: "stopped unexpectedly" in user.window.banner.text)
-    user.document.export(tmp_path / "labels.csv", "csv")
+    export()
     user.wait((tmp_path / "labels.csv").exists)
     assert counts(shop)["labelled"] == 5
 

@@ -27,7 +27,7 @@ def test_group_validate_and_preview_the_sample_by_clicking(user):
     user.wait(lambda: not group.adviser.busy and not user.document.store.pending)
     user.click("Accept all")
     assert user.snapshot.members[None] == []
-    assert 6 <= len(user.snapshot.classes) <= 12
+    assert 6 <= len(user.snapshot.classes) <= 10
 
     user.click("Validate")
     validate = user.workspace
@@ -61,7 +61,9 @@ def test_swiping_typing_and_going_back(user, recipes):
     assert "baked beans" in [symbol.text for symbol in preview.prediction.outcome.symbols]
     user.click("Go back")
     user.wait(lambda: preview.prediction)
-    assert preview.prediction.outcome.evidence.action.type == "back"
+    evidence = preview.prediction.outcome.evidence  # No "back" was recorded here, so it is the way in, reversed.
+    came_from = user.snapshot.by_id[evidence.before_id]
+    assert (evidence.basis, user.snapshot.class_names[came_from.class_id]) == ("reversed", "Recipe list")
     middle = preview.current.rect().center()
     user.qtbot.mousePress(preview.current, LEFT, PLAIN, middle)
     user.qtbot.mouseRelease(preview.current, LEFT, PLAIN, middle - QPoint(80, 0))

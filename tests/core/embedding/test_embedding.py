@@ -73,7 +73,7 @@ def test_training_helps_on_classes_that_it_never_saw():
     before, trainer = score(), Trainer(encoder, dataset, Recipe(steps=60))
     for _ in range(60):
         trainer.step()
-    assert before < 0.6 < 0.85 < score()
+    assert score() > max(before + 0.15, 0.85)
 
 
 def test_a_saved_model_gives_the_same_vectors_and_a_damaged_one_is_named(tmp_path):

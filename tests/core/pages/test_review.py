@@ -25,9 +25,10 @@ def test_right_labels_raise_no_doubt():
 
 
 def test_a_wrong_label_comes_first_with_its_true_class_until_it_is_dismissed():
-    (found,) = review(app("aaaabbbbccca")).queues[WRONG]
+    found, *rest = review(app("aaaabbbbccca")).queues[WRONG]
     assert (found.screenshots, found.class_id, found.other_id) == (("11",), "a", "c")
-    assert review(app("aaaabbbbccca"), dismissed=lambda each: each.key == found.key).queues[WRONG] == []
+    assert review(app("aaaabbbbccca"), dismissed=lambda each: each.key == found.key).queues[WRONG] == rest
+    assert found.score > 0.9 > max((each.score for each in rest), default=0)
 
 
 def test_classes_to_merge_and_to_split():

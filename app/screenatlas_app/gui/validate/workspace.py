@@ -51,7 +51,8 @@ class ValidateWorkspace(Workspace):
         snapshot = self.document.snapshot
         stored = {v.screenshot: v.agree for v in snapshot.votes if v.validator == self.document.project.author}
         self._mine = stored | self._mine if self.document.store.pending else stored  # Later votes are on their way.
-        self.figures.show_votes(snapshot.votes, len(snapshot.screenshots) - len(snapshot.members[None]))
+        labelled = {shot.id for each in snapshot.classes for shot in snapshot.members[each.id]}  # None set aside.
+        self.figures.show_votes([vote for vote in snapshot.votes if vote.screenshot in labelled], len(labelled))
         entries = [Entry(HEADING, "", "Page classes", "Checked")]
         for each in snapshot.classes:
             if members := snapshot.members[each.id]:

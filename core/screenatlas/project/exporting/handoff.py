@@ -7,8 +7,9 @@ from pathlib import Path, PurePath
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.progress import Progress, track
 from screenatlas.project.exporting.scope import Part
+from screenatlas.project.labelling import GUIDELINES
 from screenatlas.project.team.conflicts import declined
-from screenatlas.project.team.facts import GUIDELINES, replaced_facts
+from screenatlas.project.team.facts import replaced_facts
 from screenatlas.sources import handoffs
 from screenatlas.sources.handoffs import HandOff, SentApp, SentClass, SentScreenshot, SentTransition
 from screenatlas.sources.images import read_bytes

@@ -14,8 +14,9 @@ from screenatlas.project import labelling, schema
 from screenatlas.project.appearance import cover_of
 from screenatlas.project.catalog import Catalog
 from screenatlas.project.history import Edit
+from screenatlas.project.labelling import GUIDELINES
 from screenatlas.project.records import PageClass, Screenshot
-from screenatlas.project.team.facts import FIELDS, GUIDELINES, fact
+from screenatlas.project.team.facts import FIELDS, fact
 
 WAITING, DECLINED = "merge.conflicts", "merge.declined"
 """Settings: the conflicts, and the facts that were turned down and are not to be offered again."""

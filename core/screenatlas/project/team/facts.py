@@ -15,7 +15,6 @@ from sqlalchemy import select
 from screenatlas.project import schema
 from screenatlas.project.catalog import Catalog
 
-GUIDELINES = "guidelines"
 EXISTS = "exists"
 
 # For each table, the column that names the subject, and the fields that a merge compares.

@@ -11,10 +11,11 @@ from screenatlas.base.progress import Progress, silent, track
 from screenatlas.project import schema
 from screenatlas.project.adding import add_transition, store_copy, stored_name
 from screenatlas.project.history import Edit, new_id
+from screenatlas.project.labelling import GUIDELINES
 from screenatlas.project.project import Project
 from screenatlas.project.team import conflicts
 from screenatlas.project.team.conflicts import LABEL, TABLES, Conflict
-from screenatlas.project.team.facts import EXISTS, GUIDELINES, fact, replaced_facts
+from screenatlas.project.team.facts import EXISTS, fact, replaced_facts
 from screenatlas.project.team.matching import match_classes
 from screenatlas.sources import handoffs, images
 from screenatlas.sources.handoffs import HandOff, SentApp, SentClass, SentScreenshot
@@ -136,7 +137,7 @@ class _Merge:
 
     def _add_screenshots(self, shots: list[SentScreenshot], app_id: str) -> list[SentScreenshot]:
         """Returns those that are now in this app and not set aside."""
-        position, usable = self.edit.catalog.count(schema.screenshots), []
+        position, usable = self.edit.catalog.next_position(), []
         for shot in shots:
             own = self.mine.get(shot.id)
             if own is None and shot.id in self.sizes:
