@@ -1,6 +1,6 @@
 """Seconds per screenshot and seconds to a window, each beside a peer in the same run. Needs X11 and xdotool.
 
-xvfb-run -a .venv/bin/python tests/benchmarks/speed.py FOLDER
+xvfb-run -a -s -noreset .venv/bin/python tests/benchmarks/speed.py FOLDER
 """
 
 import os
