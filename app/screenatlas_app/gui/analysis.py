@@ -57,8 +57,13 @@ class Analysis(QObject):
 
     def _supersede(self) -> None:
         """Lets the job reach its next screenshot: ending the process would mean loading the models again."""
-        self._superseded = True
-        self._worker.interrupt()
+        if self._running and self._worker.current is not self._running[1]:  # It is waiting, perhaps behind training.
+            self._worker.drop(self._running[1])
+            self._running = None
+            self._schedule()
+        else:
+            self._superseded = True
+            self._worker.interrupt()
 
     def _schedule(self) -> None:
         pending = [app for app in self._apps if app.id not in self._ready]

@@ -122,3 +122,18 @@ def test_the_window_loads_no_model_library():
         "print(sorted({'torch', 'cv2', 'onnxruntime', 'faiss'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_a_vote_that_was_undone_or_refused_does_not_look_counted(user, shop):
+    user.open(shop)
+    user.click("Validate")
+    user.press("a")
+    user.document.undo()
+    user.document.reload()
+    user.settle()
+    assert {tile.caption for tile in user.workspace.grid.tiles} == {"Not checked"}
+    Project(shop.folder).perform(labelling.unlabel, [user.workspace.grid.current().id])
+    user.workspace.agree.trigger()
+    user.settle()
+    assert "the vote was not counted" in user.window.banner.text
+    assert [tile.caption for tile in user.workspace.grid.tiles] == ["Not checked"] * 2

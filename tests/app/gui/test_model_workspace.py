@@ -18,6 +18,11 @@ def test_train_stop_resume_compare_and_choose(user, recipes):
     user.click("Train a model…")
     user.click("Train")
     user.wait(lambda: model.loss.points and model.validation.points, PATIENCE)
+    for _ in range(2):  # As when screenshots arrive meanwhile, which must not stop the training.
+        user.document.analysis.forget()
+        user.document.analysis.resume()
+    shown = len(model.loss.points)
+    user.wait(lambda: len(model.loss.points) > shown + 15)
     user.click("Stop")
     user.wait(model.resume.isEnabled)
     stopped = Run.read(folder).losses

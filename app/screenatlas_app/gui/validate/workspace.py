@@ -20,6 +20,7 @@ class ValidateWorkspace(Workspace):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._mine: dict[str, bool] = {}
+        self._unsaved: list[dict[str, bool]] = []
         self._shown = ""
         self.classes, self.figures = Sidebar("Classes to validate"), Figures()
         self.grid = Grid(document.pictures, "Screenshots of this class")
@@ -50,7 +51,7 @@ class ValidateWorkspace(Workspace):
     def show_snapshot(self, parts: Set[str]) -> None:
         snapshot = self.document.snapshot
         stored = {v.screenshot: v.agree for v in snapshot.votes if v.validator == self.document.project.author}
-        self._mine = stored | self._mine if self.document.store.pending else stored  # Later votes are on their way.
+        self._mine = stored | {id_: agree for votes in self._unsaved for id_, agree in votes.items()}
         labelled = {shot.id for each in snapshot.classes for shot in snapshot.members[each.id]}  # None set aside.
         self.figures.show_votes([vote for vote in snapshot.votes if vote.screenshot in labelled], len(labelled))
         entries = [Entry(HEADING, "", "Page classes", "Checked")]
@@ -92,10 +93,17 @@ class ValidateWorkspace(Workspace):
     def _agree_with_rest(self) -> None:
         self._cast([tile.shot.id for tile in self.grid.tiles if tile.shot.id not in self._mine], agree=True)
 
+    def _saved(self, _result: None) -> None:
+        """Shows what is really stored, so that a vote that was refused does not look counted."""
+        del self._unsaved[0]
+        self.show_snapshot({"votes"})
+
     def _cast(self, ids: Sequence[str], agree: bool) -> None:
         """Moves on at once, not when the vote is stored, so that a quick next key lands on the next screenshot."""
         self.document.perform(labelling.vote, ids, self._shown, agree)
-        self._mine |= dict.fromkeys(ids, agree)
+        self._unsaved.append(dict.fromkeys(ids, agree))
+        self._mine |= self._unsaved[-1]
+        self.document.store.run(lambda: None, self._saved, self.document.failed.emit)  # Right after the write.
         here, members = self.grid.currentIndex().row(), self._members(self._shown)
         order = [*range(here + 1, len(members)), *range(here)]
         if open_rows := [n for n in order if members[n].id not in self._mine]:
