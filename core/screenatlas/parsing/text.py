@@ -60,7 +60,7 @@ class RapidTextReader:
     def _detect(self, bgr: Pixels) -> list[PixelBox]:
         height, width = bgr.shape[:2]
         # A landscape picture may be a desktop or a tablet, whose text is smaller.
-        scale = DETECTION_SIDE / width if height >= width else min(1.0, 3 * DETECTION_SIDE / width)
+        scale = DETECTION_SIDE / max(width, DETECTION_SIDE) if height >= width else min(1.0, 3 * DETECTION_SIDE / width)
         size = [max(32, round(side * scale / 32) * 32) for side in (width, height)]
         small = cv2.resize(bgr, size, interpolation=cv2.INTER_AREA)
         found = getattr(self._engine(small, use_det=True, use_rec=False), "boxes", None)
