@@ -52,9 +52,11 @@ class MainWindow(QMainWindow):
             action(self, "Find a command…", self._show_palette, "Ctrl+K, Ctrl+Shift+P"),
             action(self, "Keyboard shortcuts", lambda: ShortcutSheet(self, self._menus), "?, Ctrl+/"),
         ]
-        self._appearances = QActionGroup(self)
-        for name in theme.APPEARANCES:
-            choice = self._appearances.addAction(action(self, f"{name} colours", partial(theme.set_appearance, name)))
+        # Kept in a list: PySide deletes an action that only a menu refers to when that menu is cleared.
+        self._appearances = [action(self, f"{n} colours", partial(theme.set_appearance, n)) for n in theme.APPEARANCES]
+        one_of = QActionGroup(self)
+        for name, choice in zip(theme.APPEARANCES, self._appearances, strict=True):
+            choice.setActionGroup(one_of)
             choice.setCheckable(True)
             choice.setChecked(name == theme.appearance())
         self.start = StartPage(sample, self._import, new, open_)
@@ -206,6 +208,8 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(self.view or self.start)
         self.setWindowTitle(f"{self.view.document.project.folder.name} – ScreenAtlas" if self.view else "ScreenAtlas")
         self.statusBar().setVisible(self.view is not None)
+        if self.view:
+            self.view.workspaces[self.view.name].setFocus()  # Or the arrow keys would go to the App box.
         self._build_menus()
 
     def _build_menus(self) -> None:
@@ -215,7 +219,7 @@ class MainWindow(QMainWindow):
             [*self._file_commands, None, *(view.exports if view else ()), None, self._close, self._quit],
             [view.undo, view.redo, None, self._paste, None, view.author] if view else [self._paste],
             view.workspaces[view.name].menu if view else [],
-            [*(view.tabs.actions() if view else ()), None, *self._appearances.actions()],
+            [*(view.tabs.actions() if view else ()), None, *self._appearances],
             [*self._help, *([view.guidelines] if view else [])],
         ]
         self._close.setEnabled(view is not None)

@@ -36,7 +36,10 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete; `durable` also survives a power cut."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise file_error(path.parent, "a folder is needed here, but there is a file") from error
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with partial.open("wb") as file:
@@ -52,5 +55,7 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_png(path: Path, picture: Image.Image) -> None:
+    if path.suffix.lower() not in ("", ".png"):
+        raise file_error(path, "the result is a PNG picture, so its name should end in .png")
     with replacing(path) as file:
         picture.save(file, "PNG", compress_level=3)

@@ -64,4 +64,7 @@ def name_for(titles: Sequence[str]) -> str:
     counts = Counter(title for title in titles if title).most_common()
     if not counts:
         return "Untitled page"
-    return f"Pages like “{counts[0][0]}”" if len(counts) > 1 and counts[0][1] == 1 else counts[0][0]
+    title, count = counts[0]
+    if len(counts) == 1 or count > 1:
+        return title
+    return f"{'Popups' if title.endswith(' (popup)') else 'Pages'} like “{title.removesuffix(' (popup)')}”"

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from screenatlas.base.elements import Element, PixelBox, to_pixels
+from screenatlas.base.elements import Element, PixelBox, to_pixels, to_shares
 from screenatlas.parsing.shapes import components, share_inside
 from screenatlas.prediction.cues import Touch
 from screenatlas.prediction.results import Recording, Screen
@@ -98,6 +98,10 @@ def transplant(screen: Screen, recording: Recording) -> tuple[Image.Image, list[
         regions = _around(popup, regions)
     if sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in regions) > (0.8 if popup else 0.5) * size[0] * size[1]:
         return None
+    # Part of a line pasted over other words would be nonsense, so a change is only made where it finds the same page.
+    differs = np.abs(current - before).max(axis=2) > 60
+    if not popup and any(differs[y0:y1, x0:x1].mean() > 0.002 for x0, y0, x1, y1 in regions):
+        return None
     result = dimming * current
     for x0, y0, x1, y1 in regions:
         result[y0:y1, x0:x1] = after[y0:y1, x0:x1]
@@ -105,9 +109,20 @@ def transplant(screen: Screen, recording: Recording) -> tuple[Image.Image, list[
     def covered(element: Element) -> bool:
         return any(share_inside(to_pixels(element.box, *size), region) > 0.5 for region in regions)
 
-    taken = [each for each in recording.after.parsed.elements if covered(each)]
+    taken = [each for each in recording.after.parsed.elements if covered(each) and each.layer != "behind"]
     kept = [replace(each, layer="behind") if popup else each for each in screen.parsed.elements if not covered(each)]
+    kept = [replace(each, box=to_shares(_beside(to_pixels(each.box, *size), regions), *size)) for each in kept]
     return Image.fromarray(result.round().astype(np.uint8)), taken + kept, len(taken)
+
+
+def _beside(box: PixelBox, regions: list[PixelBox]) -> PixelBox:
+    """The largest part of a box that still shows."""
+    for region in regions:
+        if share_inside(box, region) > 0:
+            x0, y0, x1, y1 = box
+            parts = [(x0, y0, region[0], y1), (region[2], y0, x1, y1), (x0, y0, x1, region[1]), (x0, region[3], x1, y1)]
+            box = max(parts, key=lambda part: (part[2] - part[0]) * (part[3] - part[1]))
+    return box
 
 
 def _around(popup: list[PixelBox], regions: list[PixelBox]) -> list[PixelBox]:

@@ -101,8 +101,9 @@ class Memory:
                 yield Candidate("recorded", recording.after, cues, recording, touch, stays)
 
     def _reversed(self, asked: Touch) -> Iterator[Candidate]:
-        in_popup = asked.action.type == "tap" and any(each.layer == "popup" for each in asked.screen.parsed.elements)
-        if not (asked.leaves or in_popup):
+        # A button or a choice closes a popup. A field's hint, which is longer, does not.
+        in_popup = asked.hit is not None and asked.hit.layer == "popup" and len(asked.text.split()) <= 2
+        if not (asked.leaves or (in_popup and asked.action.type == "tap")):
             return
         for recording, touch in self._recordings:
             page = self._page_cues(asked.screen, recording.after)
@@ -111,7 +112,12 @@ class Memory:
                 yield Candidate("reversed", recording.before, cues, recording)
 
     def _titled(self, asked: Touch) -> Iterator[Candidate]:
-        if asked.action.type == "tap" and not asked.on_icon:
+        parsed = asked.screen.parsed
+        own_title = asked.label == title_index(parsed.elements, (parsed.width, parsed.height)) and not any(
+            each.layer == "popup"
+            for each in parsed.elements  # A menu's first line is a choice.
+        )
+        if asked.action.type == "tap" and not asked.on_icon and not own_title:
             screens = [s for s in self._titles.get(asked.text.casefold(), []) if not self.same_page(s, asked.screen)]
             for screen in screens[:3]:
                 yield Candidate("title", screen, {"title": 1.0})

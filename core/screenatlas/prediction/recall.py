@@ -96,7 +96,7 @@ def _has_popup(screen: Screen) -> bool:
 def _in_words(touch: Touch) -> str:
     verb = touch.action.type.replace("_", " ")
     if not touch.action.has_point:
-        return f"the action {touch.action}"
+        return {"type": "typing", "back": "going back"}.get(touch.action.type, f"“{touch.action}”")
     if touch.hit and touch.on_icon:
         return f"a {verb} on {'an' if touch.hit.type == 'Other' else f'the {touch.hit.type}'} icon"
     return f"a {verb} on “{touch.text}”" if touch.text else f"a {touch.action}"

@@ -1,8 +1,12 @@
 """Operations on page classes, labels and votes."""
 
+import math
 import re
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
+from screenatlas.base.colours import default_colour
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.names import counted, tidy
 from screenatlas.project import schema
@@ -32,8 +36,19 @@ def class_named(edit: Edit, app_id: str, name: str) -> str:
     if existing := edit.find(schema.page_classes, app_id=app_id, name=_valid(name)):
         return str(existing["id"])
     edit.require(schema.apps, app_id)
-    edit.put(schema.page_classes, id=(id_ := new_id()), app_id=app_id, name=_valid(name))
+    edit.put(schema.page_classes, id=(id_ := _distinct_id(edit, app_id)), app_id=app_id, name=_valid(name))
     return id_
+
+
+def _distinct_id(edit: Edit, app_id: str) -> str:
+    """A class's default colour comes from its id, so this picks the id whose colour is least like its neighbours'."""
+    query = select(schema.page_classes.c.id).where(schema.page_classes.c.app_id == app_id).limit(16)
+    taken = [bytes.fromhex(default_colour(id_)[1:]) for id_ in edit.catalog.connection.scalars(query)]
+
+    def room(id_: str) -> float:
+        return min((math.dist(bytes.fromhex(default_colour(id_)[1:]), other) for other in taken), default=0.0)
+
+    return max((new_id() for _ in range(24 if 0 < len(taken) < 16 else 1)), key=room)
 
 
 def unlabel(edit: Edit, screenshot_ids: Sequence[str]) -> str:

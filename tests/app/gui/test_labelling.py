@@ -137,3 +137,17 @@ def test_a_vote_that_was_undone_or_refused_does_not_look_counted(user, shop):
     user.settle()
     assert "the vote was not counted" in user.window.banner.text
     assert [tile.caption for tile in user.workspace.grid.tiles] == ["Not checked"] * 2
+
+
+def test_the_menus_keep_their_commands_and_the_grid_has_the_keys(user, shop):
+    def commands():
+        return [each.text() for menu in user.window._menus for each in menu.actions()]
+
+    user.open(shop)
+    assert user.window.focusWidget() is user.workspace.grid
+    seen = {}
+    for name in [*WORKSPACES] * 2:
+        user.window.view.switch(name)
+        user.settle()
+        assert seen.setdefault(name, commands()) == commands()
+        assert "Dark colours" in commands()

@@ -1,5 +1,7 @@
+import math
 import sqlite3
 from contextlib import closing, suppress
+from itertools import combinations
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -7,6 +9,7 @@ from alembic.migration import MigrationContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from screenatlas.base.colours import default_colour
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.suggestions import Rejection, Suggestion
 from screenatlas.project import curating, labelling, reviewing, schema
@@ -115,3 +118,11 @@ def test_what_is_not_a_project_is_left_alone(tmp_path):
     (tmp_path / "screenatlas.db").write_text("not a database " * 20)
     with pytest.raises(ScreenAtlasError, match=r"screenatlas\.db: file is not a database"):
         Project(tmp_path)
+
+
+def test_a_few_classes_get_colours_that_can_be_told_apart(shop):
+    for name in "abc":
+        shop.perform(labelling.assign_by_name, [], app_id(shop), name)
+    with shop.reading() as catalog:
+        colours = [bytes.fromhex(default_colour(each.id)[1:]) for each in catalog.classes()]
+    assert min(math.dist(*pair) for pair in combinations(colours, 2)) > 25

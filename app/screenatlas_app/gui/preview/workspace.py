@@ -117,6 +117,7 @@ class PreviewWorkspace(Workspace):
     def _type(self) -> None:
         if self.typed.text():
             self._act(Action("type", text=self.typed.text()))
+            self.grid.setFocus()  # The keys are actions again.
 
     def _act(self, asked: Action) -> None:
         shot, document = self._shot, self.document

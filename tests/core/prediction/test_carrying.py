@@ -1,0 +1,47 @@
+import numpy as np
+from PIL import Image
+
+from screenatlas.base.actions import Action
+from screenatlas.base.elements import Element, ParsedScreen, to_pixels, to_shares
+from screenatlas.prediction.carrying import transplant
+from screenatlas.prediction.cues import Memory, Touch
+from screenatlas.prediction.results import Recording, Screen
+
+SIZE = (720, 1280)
+
+
+def screen(*lines, page=0):
+    """Each line is a box, its text and its layer, drawn as a dark bar."""
+    picture = Image.new("RGB", SIZE, "white")
+    for box, _, _ in lines:
+        picture.paste("black", box)
+    elements = tuple(Element(to_shares(box, *SIZE), text, layer=layer) for box, text, layer in lines)
+    features = np.ones((len(lines), 1), np.float32)
+    return Screen(
+        "id", "name", ParsedScreen(*SIZE, elements, features, features, features), np.eye(2)[page], picture.copy
+    )
+
+
+def test_a_change_is_not_pasted_over_other_words():
+    before, after = screen(((40, 400, 200, 430), "old", "page")), screen(((40, 400, 260, 430), "older", "page"))
+    recording = Recording(before, after, Action("tap", 0.2, 0.3))
+    assert transplant(screen(((40, 400, 500, 430), "something else", "page")), recording) is None
+    elsewhere = screen(((40, 400, 200, 430), "old", "page"), ((40, 900, 500, 930), "other", "page"))
+    picture, _, _ = transplant(elsewhere, recording)
+    assert (picture.getpixel((240, 410)), picture.getpixel((240, 910))) == ((0, 0, 0), (0, 0, 0))
+
+
+def test_a_line_that_a_menu_half_hides_ends_at_the_menu():
+    recording = Recording(screen(), screen(((400, 100, 700, 300), "Share", "popup")), Action("tap", 0.9, 0.1))
+    _, (_, title), _ = transplant(screen(((40, 120, 500, 150), "A long title", "page")), recording)
+    assert 370 < to_pixels(title.box, *SIZE)[2] <= 400
+
+
+def test_a_pages_own_title_and_a_dialogs_field_lead_nowhere():
+    title = ((40, 80, 200, 115), "Recipes", "page")
+    page, other = screen(title), screen(title, page=1)
+    assert Memory([], [other], 0.5).candidates(Touch.of(page, Action("tap", 0.9, 0.075))) == []
+    dialog = screen(((90, 500, 400, 530), "Enter your height", "popup"), ((500, 700, 560, 730), "OK", "popup"), page=1)
+    memory = Memory([Recording(page, dialog, Action("tap", 0.5, 0.9))], [], 0.5)
+    taps = [Action("tap", 0.3, 0.4), Action("tap", 0.73, 0.56)]
+    assert [[each.basis for each in memory.candidates(Touch.of(dialog, tap))] for tap in taps] == [[], ["reversed"]]
