@@ -83,6 +83,18 @@ class Document(QObject):
 
         return self.queries.submit(Job(task, (self.project.folder, *arguments), done, on_stopped, title))
 
+    def run_file_task(
+        self,
+        title: str,
+        task: str,
+        arguments: tuple[Any, ...],
+        done: Callable[[Any], Any],
+        stopped: Callable[[str | None], Any] | None = None,
+    ) -> None:
+        """After the writes that are waiting, so that the worker sees them. By default an error is shown to the user."""
+        job = Job(task, (self.project.folder, *arguments), done, stopped or self._stopped, title)
+        self.store.run(lambda: job, self.files.submit, self.failed.emit)
+
     def set_author(self, name: str) -> None:
         """Writes that are still waiting keep the name under which they were made."""
         self.store.run(

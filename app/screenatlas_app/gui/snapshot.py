@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
-from screenatlas.base.colours import default_colour
 from screenatlas.base.suggestions import Suggestion
 from screenatlas.base.votes import Vote
+from screenatlas.project.appearance import colour_of
 from screenatlas.project.project import Project
 from screenatlas.project.records import App, PageClass, Screenshot, Transition
 
@@ -21,8 +21,6 @@ PARTS = {
     "transitions": {"transitions"},
 }
 
-
-_default_colour = lru_cache(maxsize=10_000)(default_colour)
 
 FIRST_LOOK = 2000
 PATCHED = 500
@@ -85,7 +83,7 @@ class Snapshot:
 
     def colour(self, class_id: str | None) -> str:
         page_class = self.classes_by_id.get(class_id)
-        return page_class.colour or _default_colour(page_class.id) if page_class else ""
+        return colour_of(page_class) if page_class else ""
 
     def cover(self, class_id: str) -> Screenshot | None:
         members, chosen = self.members[class_id], self.by_id.get(self.classes_by_id[class_id].cover_id)

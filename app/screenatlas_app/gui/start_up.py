@@ -20,10 +20,15 @@ def prepare(app: QApplication) -> None:
     theme.install(app)
 
 
-def run(path: Path | None) -> int:
+def start_qt() -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from Python.
     app = QApplication(sys.argv[:1])
     prepare(app)
+    return app
+
+
+def run(path: Path | None) -> int:
+    app = start_qt()
     window = MainWindow()
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -55,6 +55,12 @@ def inspect(_progress: Progress, folder: Path, shot: Screenshot) -> tuple[tuple[
     return parsed.elements, pages.matches(list(vectors), np.array(list(vectors.values())), query.vector, NEIGHBOURS)
 
 
+def elements(_progress: Progress, folder: Path, shot: Screenshot) -> tuple[Element, ...] | None:
+    """None until the screenshot has been read."""
+    parsed = Analyser(Project(folder)).cache.parsed(shot.id)
+    return parsed.elements if parsed else None
+
+
 def suggest(progress: Progress, folder: Path, app_id: str) -> list[Suggestion]:
     project = Project(folder)
     return pages.suggest_groups(project, Analyser(project), app_id, progress)

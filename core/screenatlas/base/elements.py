@@ -54,6 +54,10 @@ class ParsedScreen:
     overall: Floats
     """Visual features of the first screenful as a whole."""
 
+    @property
+    def has_popup(self) -> bool:
+        return any(element.layer == "popup" for element in self.elements)
+
 
 def to_pixels(box: Box, width: int, height: int) -> PixelBox:
     return round(box[0] * width), round(box[1] * height), round(box[2] * width), round(box[3] * height)

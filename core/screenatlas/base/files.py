@@ -1,17 +1,20 @@
 """Where files live, and writing them whole or not at all."""
 
+import csv
+import io
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import platformdirs
 from PIL import Image
 
 from screenatlas.base.errors import file_error
+from screenatlas.base.names import as_cell
 
 RESOURCES = Path(str(files("screenatlas_resources")))
 
@@ -52,6 +55,13 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def csv_bytes(rows: Iterable[Iterable[Any]]) -> bytes:
+    """For spreadsheets: text is never a formula, and without the byte-order mark Excel garbles all but ASCII."""
+    text = io.StringIO()
+    csv.writer(text).writerows([as_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
 
 
 def write_png(path: Path, picture: Image.Image) -> None:

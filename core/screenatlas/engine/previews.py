@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from screenatlas.base.actions import Action
+from screenatlas.base.elements import Floats
 from screenatlas.base.errors import ScreenAtlasError
 from screenatlas.base.progress import Progress, silent, track
 from screenatlas.engine.analyser import Analyser, Source
@@ -22,9 +23,8 @@ class Previewer:
         self._predictors: dict[str | None, Predictor] = {}
         self.problems: list[str] = []
 
-    def screen(self, source: Source, name: str) -> Screen:
-        parsed, vector = self._analyser.parsed(source, self._progress), self._analyser.vector(source)
-        return Screen(source.id, name, parsed, vector, source.picture)
+    def _screen(self, source: Source, name: str, vector: Floats) -> Screen:
+        return Screen(source.id, name, self._analyser.parsed(source, self._progress), vector, source.picture)
 
     def memory(self, app_id: str | None) -> Memory:
         with self._project.reading() as catalog:
@@ -35,7 +35,10 @@ class Previewer:
         shots = [shot for shot in usable if app_id in (None, shot.app_id) or shot.id in recorded]
         shots, analysed = self._analyser.analyse_project(self._project, shots, self._progress)
         self.problems += analysed.problems
-        screens = {shot.id: self.screen(Source.of(self._project, shot), shot.name) for shot in shots}
+        screens = {
+            shot.id: self._screen(Source.of(self._project, shot), shot.name, vector)
+            for shot, vector in zip(shots, analysed.vectors, strict=True)
+        }
         recordings = [
             Recording(screens[step.before_id], screens[step.after_id], step.action)
             for step in transitions
@@ -46,7 +49,8 @@ class Previewer:
     def predict(self, source: Source, action: Action, app_id: str | None) -> Prediction:
         if app_id not in self._predictors:
             self._predictors[app_id] = Recall(self.memory(app_id))
-        return self._predictors[app_id].predict(self.screen(source, source.path.name), action)
+        screen = self._screen(source, source.path.name, self._analyser.vector(source, self._progress))
+        return self._predictors[app_id].predict(screen, action)
 
     def predict_batch(self, file: Path, queries: Sequence[Query]) -> Iterator[tuple[Query, Prediction]]:
         """A query that names a missing app or picture goes to `problems`, and the rest are still answered."""

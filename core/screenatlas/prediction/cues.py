@@ -113,10 +113,8 @@ class Memory:
 
     def _titled(self, asked: Touch) -> Iterator[Candidate]:
         parsed = asked.screen.parsed
-        own_title = asked.label == title_index(parsed.elements, (parsed.width, parsed.height)) and not any(
-            each.layer == "popup"
-            for each in parsed.elements  # A menu's first line is a choice.
-        )
+        # A menu's first line is a choice, not a title.
+        own_title = not parsed.has_popup and asked.label == title_index(parsed.elements, (parsed.width, parsed.height))
         if asked.action.type == "tap" and not asked.on_icon and not own_title:
             screens = [s for s in self._titles.get(asked.text.casefold(), []) if not self.same_page(s, asked.screen)]
             for screen in screens[:3]:

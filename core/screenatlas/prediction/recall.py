@@ -67,7 +67,7 @@ def _outcome(asked: Touch, chosen: Candidate, confidence: float, supporting: int
     picture, elements, texts = chosen.after.picture(), list(chosen.after.parsed.elements), {}
     if recording and recorded:
         taken = len(elements)
-        opens_popup = any(each.layer == "popup" for each in elements) and not _has_popup(recording.before)
+        opens_popup = chosen.after.parsed.has_popup and not recording.before.parsed.has_popup
         if (chosen.stays or opens_popup) and (grafted := transplant(asked.screen, recording)):
             picture, elements, taken = grafted
         if not chosen.stays or asked.action.type == "type":
@@ -87,10 +87,6 @@ def _outcome(asked: Touch, chosen: Candidate, confidence: float, supporting: int
             chosen.basis, before.name, after.name, before.id, after.id, recording.action, page, supporting
         )
     return Outcome(picture, draw_str(picture, symbols), symbols, confidence, evidence, carried)
-
-
-def _has_popup(screen: Screen) -> bool:
-    return any(element.layer == "popup" for element in screen.parsed.elements)
 
 
 def _in_words(touch: Touch) -> str:

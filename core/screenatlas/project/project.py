@@ -47,7 +47,7 @@ class Project:
             yield Catalog(connection)
 
     def revision(self) -> tuple[int, str] | None:
-        """Differs after any write, by any process: every state of a project has its own last operation."""
+        """The last operation that is done, by any process. Unlike `Catalog.state`, a follow-up leaves it as it is."""
         with self.reading() as catalog:
             return catalog.next_operation(redo=False)
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from screenatlas.base.errors import ScreenAtlasError, file_error
-from screenatlas.base.files import read_text
-from screenatlas.base.names import as_cell, tidy
+from screenatlas.base.files import csv_bytes, read_text
+from screenatlas.base.names import tidy
 from screenatlas.base.votes import Vote
 from screenatlas.validation.agreement import Item
 from screenatlas.validation.results import Returned, ballots
@@ -80,16 +80,14 @@ def read_grouping(file: Path) -> dict[str, str]:
 
 
 def votes_csv(study: Study, returned: Returned) -> bytes:
-    """With a byte-order mark, without which Excel garbles all but ASCII."""
-    names, text = {each.id: each.name for each in study.classes}, io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow((*COLUMNS, "class", "name", "reason", "better_class", "merge_into"))
+    names = {each.id: each.name for each in study.classes}
+    rows: list[Sequence[str | None]] = [(*COLUMNS, "class", "name", "reason", "better_class", "merge_into")]
     for each in ballots(study, returned):
         verdict, home = each.verdict, each.page_class
         vote = (each.validator, home.app, each.screenshot, "agree" if verdict.agree else "disagree")
         more = (study.shots[each.screenshot].name, verdict.reason, names.get(verdict.better), names.get(each.merge))
-        writer.writerow(as_cell(cell or "") for cell in (*vote, home.name, *more))
-    return text.getvalue().encode("utf-8-sig")
+        rows.append((*vote, home.name, *more))
+    return csv_bytes(rows)
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLineEdit
 
 from screenatlas.base.actions import DIRECTIONS, Action
 from screenatlas.base.elements import Element
-from screenatlas.base.matches import Match
 from screenatlas.prediction.results import Prediction
 from screenatlas.prediction.symbolic import draw_str, symbols_of
 from screenatlas.project.records import Screenshot
@@ -103,16 +102,16 @@ class PreviewWorkspace(Workspace):
             return
         was_ready = document.analysis.is_ready(shot.app_id)
 
-        def answered(result: tuple[tuple[Element, ...], list[Match]] | None) -> None:
+        def answered(elements: tuple[Element, ...] | None) -> None:
             if shot is not self._shot:
                 return
-            if result:
+            if elements is not None:
                 failed = partial(self.current_str.show_image, None)
-                document.pictures.load(self, shot, partial(_str_of, result[0]), self.current_str.show_image, failed)
+                document.pictures.load(self, shot, partial(_str_of, elements), self.current_str.show_image, failed)
             elif not was_ready and document.analysis.is_ready(shot.app_id):
                 self._ask_for_str()
 
-        self._str_job = document.ask("models.inspect", shot, done=answered)
+        self._str_job = document.ask("models.elements", shot, done=answered)
 
     def _type(self) -> None:
         if self.typed.text():

@@ -20,7 +20,6 @@ from screenatlas_app.gui.studies.dialogs import ComparisonDialog, ExportDialog, 
 from screenatlas_app.gui.studies.reading import Reading
 from screenatlas_app.gui.widgets import dialogs
 from screenatlas_app.gui.widgets.parts import action
-from screenatlas_app.gui.workers import Job
 
 
 class StudyCommands(QObject):
@@ -70,7 +69,7 @@ class StudyCommands(QObject):
                 dialog.refuse(cause)
 
         def submit(chosen: Plan) -> None:
-            self._run("design", (chosen, after), "New study", made, refused)
+            self._document.run_file_task("New study", "studies.design", (chosen, after), made, refused)
 
         title = f"Check the classes that changed after “{after.plan.name}”" if after else "New study"
         dialog = PlanDialog(self._owner, title, plan, [app.name for app in self._document.snapshot.apps], submit)
@@ -81,7 +80,9 @@ class StudyCommands(QObject):
 
         def write(out: Path) -> None:
             said = f"Wrote the tasks of {counted(len(study.plan.validators), 'validator')} to {out}"
-            self._run("write_tasks", (study.id, out), "Tasks", lambda _: self._document.said.emit(said))
+            self._document.run_file_task(
+                "Tasks", "studies.write_tasks", (study.id, out), lambda _: self._document.said.emit(said)
+            )
 
         dialogs.choose_folder(self._owner, "Choose a folder for the task files", write)
 
@@ -92,44 +93,28 @@ class StudyCommands(QObject):
         study = self._study
 
         def place(ending: str, anonymous: bool) -> None:
-            self._save(study.plan.name, ending, lambda out: ("write_results", (study.id, out, anonymous)))
+            self._save(study.plan.name, ending, lambda out: ("studies.write_results", (study.id, out, anonymous)))
 
         ExportDialog(self._owner, place)
 
     def _choose_other(self) -> None:
         def show(blocks: list[Block]) -> None:
-            save = partial(self._save, "Groupings compared", ".html", lambda out: ("write_report", (blocks, out)))
+            save = partial(
+                self._save, "Groupings compared", ".html", lambda out: ("studies.write_report", (blocks, out))
+            )
             ComparisonDialog(self._owner, self._document.pictures, blocks, save)
 
         dialogs.choose_files(
             self._owner,
             "Choose the other person’s labels, exported as CSV, or the database in their project",
             f"Labels or a project (*.csv {PROJECT_FILE})",
-            lambda paths: self._run("compare", (paths[0],), "Comparing", show),
+            lambda paths: self._document.run_file_task("Comparing", "studies.compare", (paths[0],), show),
         )
 
     def _save(self, name: str, ending: str, job: Callable[[Path], tuple[str, tuple[Any, ...]]]) -> None:
         def write(chosen: Path) -> None:
             out = with_ending(chosen, ending)
-            self._run(*job(out), "Export", lambda _: self._document.said.emit(f"Wrote {out}"))
+            self._document.run_file_task("Export", *job(out), lambda _: self._document.said.emit(f"Wrote {out}"))
 
         suggestion = self._document.project.folder.with_name(safe_file_name(name) + ending)
         dialogs.choose_new_path(self._owner, "Export", suggestion, write)
-
-    def _run(
-        self,
-        task: str,
-        arguments: tuple[Any, ...],
-        title: str,
-        done: Callable[[Any], Any],
-        stopped: Callable[[str | None], Any] | None = None,
-    ) -> None:
-        """After the writes that are waiting, so that the worker sees them."""
-        document = self._document
-
-        def tell(error: str | None) -> None:
-            if error:
-                document.failed.emit(error)
-
-        job = Job(f"studies.{task}", (document.project.folder, *arguments), done, stopped or tell, title)
-        document.store.run(lambda: job, document.files.submit, document.failed.emit)

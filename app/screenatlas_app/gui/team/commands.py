@@ -15,7 +15,7 @@ from screenatlas.sources.handoffs import ENDING
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.latest import Latest
 from screenatlas_app.gui.team.conflict_dialog import ConflictDialog
-from screenatlas_app.gui.team.exports import EXPORTS, export_to_chosen_place, run_file_task
+from screenatlas_app.gui.team.exports import EXPORTS, export_to_chosen_place
 from screenatlas_app.gui.team.handoff_dialog import HandOffDialog
 from screenatlas_app.gui.widgets.dialogs import choose_files
 from screenatlas_app.gui.widgets.parts import action, button
@@ -62,7 +62,7 @@ class TeamCommands(QObject):
                 self._open_conflicts()
 
         for file in files:
-            run_file_task(document, "Merge", "files.merge", (document.project.author, file), merged)
+            document.run_file_task("Merge", "files.merge", (document.project.author, file), merged)
 
     def _choose_hand_offs(self) -> None:
         choose_files(self._owner, "Merge a hand-off", f"Hand-offs (*{ENDING})", self.merge_files)

@@ -12,7 +12,6 @@ from screenatlas.project.exporting.scope import EVERYTHING, Scope
 from screenatlas.sources.handoffs import ENDING
 from screenatlas_app.gui.document import Document
 from screenatlas_app.gui.widgets.dialogs import choose_new_path
-from screenatlas_app.gui.workers import Job
 
 # Each format's menu text, and the end of the name that is suggested for it.
 EXPORTS = {
@@ -54,15 +53,4 @@ def run_export(document: Document, task: str, arguments: tuple[Any, ...], noun: 
     def exported(count: int) -> None:
         document.said.emit(f"Exported {counted(count, noun)} to {out}")
 
-    run_file_task(document, "Export", task, arguments, exported)
-
-
-def run_file_task(
-    document: Document, title: str, task: str, arguments: tuple[Any, ...], done: Callable[[Any], None]
-) -> None:
-    def stopped(error: str | None) -> None:
-        if error:
-            document.failed.emit(error)
-
-    job = Job(task, (document.project.folder, *arguments), done, stopped, title)
-    document.store.run(lambda: job, document.files.submit, document.failed.emit)  # After the writes that are waiting.
+    document.run_file_task("Export", task, arguments, exported)

@@ -1,13 +1,10 @@
 """Labels and votes as tables, with no pictures."""
 
-import csv
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from screenatlas.base.files import replacing
-from screenatlas.base.names import as_cell
+from screenatlas.base.files import csv_bytes, replacing
 from screenatlas.base.progress import Progress
 from screenatlas.project.exporting.scope import Part
 from screenatlas.project.exporting.writing import write_json_lines
@@ -43,8 +40,6 @@ def _label_rows(part: Part) -> list[tuple[Any, ...]]:
 
 
 def _write_table(out: Path, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> int:
-    text = io.StringIO()
-    csv.writer(text).writerows([as_cell(c) if isinstance(c, str) else c for c in row] for row in (columns, *rows))
     with replacing(out) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))  # Without the mark, Excel garbles all but ASCII.
+        file.write(csv_bytes((columns, *rows)))
     return len(rows)
